@@ -142,10 +142,12 @@ it('toMatchGolden follows CI and -u in a project of its own', () => {
   symlinkSync(join(ROOT, 'node_modules/vitest'), join(project, 'node_modules/vitest'), 'junction');
   writeFileSync(
     join(project, 'a.test.mjs'),
-    `import 'goldraster/vitest';
+    `import { InputError } from 'goldraster';
+     import 'goldraster/vitest';
      import { expect, test } from 'vitest';
      const pixels = Uint8Array.of(process.env.RED, 0, 0, 255, 1, 2, 3, 255);
-     test('pair', () => expect({ width: 2, height: 1, pixels }).toMatchGolden('pair'));`,
+     test('pair', () => expect({ width: 2, height: 1, pixels }).toMatchGolden('pair'));
+     test('both entries share their modules', () => expect(expect({}).toMatchGolden('none')).rejects.toThrow(InputError));`,
   );
   const vitest = (env, ...args) =>
     node([join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', ...args], project, { CI: '1', ...env });
