@@ -1,15 +1,9 @@
-import { samePixel } from './picture.js';
-import { NON_FINITE, type PixelKinds } from './types.js';
-
 /*
  * Bias is the share by which a channel is brighter in the actual image. A plain background ignores exposure and would
  * dilute it, so pixels that match the top left corner in both images are left out. They still weigh this much, so
  * that a few changed pixels in a flat image are not read as a bias.
  */
-const BACKGROUND_WEIGHT = 0.02;
-
-/** Below this, a float's error is measured against this and not against the float. */
-const DARK = 0.001;
+export const BACKGROUND_WEIGHT = 0.02;
 
 /** About how many pixels are sampled to learn how bright an image is. */
 const SAMPLES = 16_000;
@@ -39,9 +33,13 @@ export function byteResponse(a: Int32Array, b: Int32Array, width: number): numbe
       sums[2] += weight * RESPONSE[(x >> 16) & 255];
     }
   }
-  // A channel that is nearly absent says little, so it is measured against the mean of the three.
-  const mean = (sums[0] + sums[1] + sums[2]) / 3;
-  return sums.map((sum) => Math.max(sum, mean, 1));
+  return evenedOut(sums);
+}
+
+/** A channel that is nearly absent says little, so it is measured against the mean of the three. */
+export function evenedOut(weights: readonly number[]): number[] {
+  const mean = (weights[0] + weights[1] + weights[2]) / 3;
+  return weights.map((weight) => Math.max(weight, mean, 1));
 }
 
 /** The sums of actual - expected for R, G and B over some pixels. */
@@ -53,22 +51,4 @@ export function netOver(a: ArrayLike<number>, b: ArrayLike<number>, indices: Int
     for (let channel = 0; channel < 3; channel++) net[channel] += b[i + channel] - a[i + channel];
   }
   return net;
-}
-
-/** The mean relative change of R, G and B. Each pixel weighs the same, so that a sun does not decide it alone. */
-export function floatBias(a: Float32Array, b: Float32Array, kinds: PixelKinds): number[] {
-  const net = [0, 0, 0];
-  const weights = [0, 0, 0];
-  for (let index = 0, i = 0; i < a.length; index++, i += 4) {
-    if (a[i + 3] === 0 || b[i + 3] === 0 || kinds.map[index] === NON_FINITE) continue;
-    const weight = samePixel(a, i, a, 0) && samePixel(b, i, a, 0) ? BACKGROUND_WEIGHT : 1;
-    for (let channel = 0; channel < 3; channel++) {
-      const x = Math.abs(a[i + channel]);
-      const scale = 1 / Math.max(x, Math.abs(b[i + channel]), DARK);
-      net[channel] += (b[i + channel] - a[i + channel]) * scale;
-      weights[channel] += weight * x * scale;
-    }
-  }
-  const mean = (weights[0] + weights[1] + weights[2]) / 3;
-  return net.map((sum, channel) => sum / Math.max(weights[channel], mean, 1));
 }

@@ -1,20 +1,11 @@
 import { netOver } from './bias.js';
 import { counted, percent } from './describe.js';
+import { CLOSE, COVERAGE, MASKED, NON_FINITE, SHADING, SHIFTED } from './kinds.js';
 import { type Measurement, measure } from './measure.js';
 import { blankness, checkPicture, sizeMismatch } from './picture.js';
 import { largestCluster, largestSquare } from './shapes.js';
 import { type Limits, resolveTolerance, type Tolerance } from './tolerance.js';
-import {
-  CLOSE,
-  COVERAGE,
-  type Comparison,
-  type Failure,
-  MASKED,
-  NON_FINITE,
-  type Picture,
-  SHADING,
-  SHIFTED,
-} from './types.js';
+import type { Comparison, Failure, Picture } from './types.js';
 
 /** A net change of this many codes or fewer, over a whole channel, is too little to call a bias. */
 const NOISE_CODES = 16;

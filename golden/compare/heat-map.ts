@@ -1,8 +1,9 @@
 import type { ByteImage } from '../../core/image/types.js';
+import { CLOSE, COVERAGE, MASKED, NON_FINITE, SAME, SHADING, SHIFTED } from './kinds.js';
 import { measure } from './measure.js';
 import { checkPair, displayed } from './picture.js';
 import { resolveTolerance, type Tolerance } from './tolerance.js';
-import { CLOSE, COVERAGE, MASKED, NON_FINITE, type Picture, SAME, SHADING, SHIFTED } from './types.js';
+import type { Picture } from './types.js';
 
 type Colour = readonly [number, number, number];
 
@@ -32,7 +33,8 @@ export function heatMap(expected: Picture, actual: Picture, tolerance: Tolerance
       pixels[i] = pixels[i + 1] = pixels[i + 2] = ((64 + a[i + 1]) * a[i + 3]) / 1024;
       continue;
     }
-    pixels.set(HEAT_COLOURS[map[index]].colour, i);
+    const { colour } = HEAT_COLOURS[map[index]];
+    for (let channel = 0; channel < 3; channel++) pixels[i + channel] = colour[channel];
     if (map[index] !== SHADING) continue;
     let codes = 0;
     for (let c = i; c < i + 3; c++) codes = Math.max(codes, Math.abs(b[c] - a[c]));

@@ -1,4 +1,13 @@
-import { bitAnd, type Int, SPILL_BYTES, shiftRightUnsigned } from '../../core/kernel/index.js';
+import {
+  bitAnd,
+  type Int,
+  LANES,
+  lane,
+  pickBytes,
+  SPILL_BYTES,
+  shiftRightUnsigned,
+  splat,
+} from '../../core/kernel/index.js';
 import { compileModule } from '../../core/kernel/module.js';
 
 const PAGES = 160;
@@ -25,7 +34,7 @@ export class LocalKernel {
   }
 
   /** `fill` is a plain memcpy, where `set` copies into shared memory a word at a time. */
-  write(address: number, source: Uint8Array | Uint8ClampedArray, start: number, length: number): void {
+  write(address: number, source: ArrayBufferView, start: number, length: number): void {
     this.bytes.fill(new Uint8Array(source.buffer, source.byteOffset + start, length), address, address + length);
   }
 }
@@ -33,4 +42,23 @@ export class LocalKernel {
 /** One byte of each of four RGBA pixels. */
 export function channelOf(words: Int, channel: number): Int {
   return bitAnd(shiftRightUnsigned(words, 8 * channel), 255);
+}
+
+/** The low byte of each lane, as one scalar. */
+export function packBytes(value: Int): Int {
+  return lane(
+    pickBytes(
+      value,
+      LANES.flatMap(() => [0, 4, 8, 12]),
+    ),
+    0,
+  );
+}
+
+/** Each byte of a scalar in a lane of its own. */
+export function unpackBytes(word: Int): Int {
+  return pickBytes(
+    splat(word),
+    LANES.flatMap((index) => [index, -1, -1, -1]),
+  );
 }

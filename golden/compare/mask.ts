@@ -46,7 +46,9 @@ export function applyMask(expected: Picture, actual: Picture, mask?: Mask): Mask
     for (let index = 0, i = 0; index < masked.length; index++, i += 4) {
       if (masked[index] === 0) continue;
       if (!samePixel(first, i, second, i)) hidden.push(index);
-      first[i + 3] = second[i + 3] = 0;
+      // A product keeps a NaN or an infinity from hiding.
+      first[i + 3] *= 0;
+      second[i + 3] *= 0;
     }
   }
   return { expected: a, actual: b, hidden };

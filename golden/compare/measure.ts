@@ -1,12 +1,13 @@
 import { InputError } from '../../core/errors.js';
-import { byteResponse, floatBias } from './bias.js';
+import { byteResponse } from './bias.js';
+import { MASKED, NON_FINITE, PixelKinds } from './kinds.js';
 import { applyMask } from './mask.js';
 import { findNonFinite, wordsOf } from './picture.js';
 import { scanBytes } from './scan-bytes.js';
 import { scanFloats } from './scan-floats.js';
 import { markShifted } from './shapes.js';
 import type { ResolvedTolerance } from './tolerance.js';
-import { type ByteDifference, type FloatDifference, MASKED, NON_FINITE, type Picture, PixelKinds } from './types.js';
+import type { ByteDifference, FloatDifference, Picture } from './types.js';
 
 /** The differences between two images of one size, before any verdict. */
 export interface Measurement {
@@ -54,16 +55,14 @@ export function measure(first: Picture, second: Picture, limits: ResolvedToleran
     };
   }
 
-  for (const index of hidden) kinds.set(index, MASKED);
-  for (const picture of [first, second]) for (const index of findNonFinite(picture)) kinds.set(index, NON_FINITE);
-
   if (expected.linear && actual.linear) {
-    const { max, maxIndex, mean, ...scan } = scanFloats(expected.linear, actual.linear, limits, kinds);
-    covered = Math.max(covered, scan.covered);
-    const bias = max > 0 ? floatBias(expected.linear, actual.linear, kinds) : [0, 0, 0];
-    linear = { max, maxAt: kinds.position(maxIndex), mean, bias };
+    const { covered: byFloats, ...difference } = scanFloats(expected.linear, actual.linear, limits, kinds);
+    covered = Math.max(covered, byFloats);
+    linear = difference;
+  } else {
+    for (const index of [first, second].flatMap(findNonFinite)) kinds.set(index, NON_FINITE);
   }
-
+  for (const index of hidden) if (kinds.map[index] !== NON_FINITE) kinds.set(index, MASKED);
   if (limits.shift > 0) markShifted(expected, actual, limits, kinds);
   return { expected, actual, kinds, covered, bytes, response, linear };
 }

@@ -11,6 +11,9 @@ export function checkPicture(picture: Picture, role: string): void {
   if (pixels && !(ArrayBuffer.isView(pixels) && pixels.BYTES_PER_ELEMENT === 1)) {
     throw new InputError(`The ${role} image's "pixels" must be a Uint8Array.`);
   }
+  if (linear && !(ArrayBuffer.isView(linear) && linear[Symbol.toStringTag] === 'Float32Array')) {
+    throw new InputError(`The ${role} image's "linear" must be a Float32Array.`);
+  }
   for (const values of [pixels, linear]) {
     if (values && values.length !== width * height * 4) {
       throw new InputError(

@@ -19,13 +19,12 @@ import {
   selectInt,
   shiftLeft,
   shiftRightUnsigned,
-  shuffleParts,
   storeInt,
   storeInts,
   sub,
 } from '../../core/kernel/index.js';
-import { channelOf, LocalKernel } from './local-kernel.js';
-import { CLOSE, COVERAGE, type PixelKinds, SHADING } from './types.js';
+import { CLOSE, COVERAGE, type PixelKinds, SHADING } from './kinds.js';
+import { channelOf, LocalKernel, packBytes } from './local-kernel.js';
 
 export interface ByteScan {
   readonly covered: number;
@@ -53,7 +52,6 @@ const TOTALS = HISTOGRAMS + 4 * 1024;
 const TOTAL = { red: 0, green: 1, blue: 2, alpha: 3, empty: 4, coverage: 5, largest: 6 };
 
 const magnitude = (value: Int): Int => max(value, sub(0, value));
-const lowBytes = (value: Int): Int => lane(shuffleParts(1, value, value, Array(4).fill([0, 4, 8, 12]).flat()), 0);
 
 function accumulate(total: number, value: Int, combine: (a: Int, b: Int) => Int = add): void {
   storeInts(TOTALS + 16 * total, combine(loadInts(TOTALS + 16 * total), value));
@@ -71,8 +69,8 @@ function measureVector(offset: Int, codes: Int): void {
   const difference = max(...changes.map(magnitude));
   const coverageDiffers = greater(magnitude(changes[3]), codes);
   const shading = selectInt(greater(difference, codes), SHADING, selectInt(equal(difference, 0), 0, CLOSE));
-  storeInt(shiftRightUnsigned(offset, 2), lowBytes(selectInt(coverageDiffers, COVERAGE, shading)), KINDS);
-  storeInt(shiftRightUnsigned(offset, 2), lowBytes(difference), DIFFERENCES);
+  storeInt(shiftRightUnsigned(offset, 2), packBytes(selectInt(coverageDiffers, COVERAGE, shading)), KINDS);
+  storeInt(shiftRightUnsigned(offset, 2), packBytes(difference), DIFFERENCES);
   for (const channel of LANES) accumulate(channel, changes[channel]);
   accumulate(TOTAL.largest, difference, max);
   countLanes(TOTAL.coverage, coverageDiffers);

@@ -1,5 +1,6 @@
+import { COVERAGE, type PixelKinds, SHADING, SHIFTED } from './kinds.js';
 import type { Limits } from './tolerance.js';
-import { COVERAGE, type Picture, type PixelKinds, SHADING, SHIFTED } from './types.js';
+import type { Picture } from './types.js';
 
 /** Whether each channel of a pixel lies within the range of the other image's pixels around it. */
 function liesBetween(

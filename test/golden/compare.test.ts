@@ -11,6 +11,26 @@ const bytesOnly = ({ width, height, pixels }) => ({ width, height, pixels });
 const floatsOnly = ({ width, height, linear }) => ({ width, height, linear });
 const scattered = (count) => Array.from({ length: count }, (_, i) => [3 + 4 * i, 7 + 3 * i]);
 
+function slowCompareFloats(a, b, { absolute, relative }) {
+  const counts = { colour: 0, coverage: 0, shading: 0, nonFinite: 0 };
+  const result = { counts, covered: 0, max: 0, maxIndex: 0, sum: 0 };
+  for (let index = 0; 4 * index < a.length; index++) {
+    const [x, y] = [a, b].map((values) => [...values.subarray(4 * index, 4 * index + 4)]);
+    if (x[3] !== 0 || y[3] !== 0) result.covered++;
+    if (![...x, ...y].every(Number.isFinite)) {
+      counts.nonFinite++;
+      continue;
+    }
+    const gaps = x.map((value, c) => (c === 3 || (x[3] && y[3]) ? Math.fround(Math.abs(y[c] - value)) : 0));
+    const beyond = gaps.map((gap, c) => gap > absolute + relative * Math.max(Math.abs(x[c]), Math.abs(y[c])));
+    const max = Math.max(...gaps);
+    if (max > 0) counts[beyond[3] ? 'coverage' : beyond.includes(true) ? 'shading' : 'colour']++;
+    if (max > result.max) Object.assign(result, { max, maxIndex: index });
+    result.sum += gaps[0] + gaps[1] + gaps[2];
+  }
+  return result;
+}
+
 /** The definition, one pixel at a time. */
 function slowCompare(a, b, codes) {
   const result = { covered: 0, colour: 0, coverage: 0, shading: 0, max: 0, maxIndex: 0, red: 0 };
@@ -70,6 +90,25 @@ describe('exact comparison', () => {
       expect(fast.bytes.meanBias[0] * slow.covered).toBeCloseTo(slow.red, 6);
     });
     fc.assert(property, { seed: 1, numRuns: 150 });
+  });
+
+  it('agrees with the definition on random floats, at any size', () => {
+    const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(0, 0.25, 0.26, -3, 1e-4, 900, NaN)), { maxLength: 60 });
+    const size = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.constantFrom(64, 101));
+    const limits = { absolute: 0.001, relative: 0.05 };
+    const property = fc.property(size, size, edits, edits, (width, height, first, second) => {
+      const a = new Float32Array(width * height * 4).fill(0.25);
+      for (const [at, value] of first) a[at % a.length] = value;
+      const b = a.slice();
+      for (const [at, value] of second) b[at % b.length] = value;
+      const { counts, ...slow } = slowCompareFloats(a, b, limits);
+      const fast = compare({ width, height, linear: a }, { width, height, linear: b }, limits);
+      expect({ colour: fast.excused.colour, nonFinite: fast.nonFinite, ...fast.outliers }).toEqual(counts);
+      expect([fast.covered, fast.linear.max]).toEqual([slow.covered, slow.max]);
+      expect(fast.linear.maxAt).toEqual([slow.maxIndex % width, Math.floor(slow.maxIndex / width)]);
+      expect(Math.abs(3 * slow.covered * fast.linear.mean - slow.sum)).toBeLessThanOrEqual(1e-5 * slow.sum);
+    });
+    fc.assert(property, { seed: 3, numRuns: 100 });
   });
 
   it('accounts for every different pixel, whatever the tolerance', () => {
@@ -181,9 +220,9 @@ describe('placement and masks', () => {
 
 describe('images that are wrong in themselves', () => {
   it.each([NaN, Infinity, -Infinity])('fails %d under any tolerance, mask or alpha', (value) => {
-    const broken = floatImage(4, 1, (x) => (x === 2 ? [0, value, 0, 0] : [x, 0, 0, 1]));
-    const result = compare(broken, broken, { outliers: 1, mask: [{ x: 2, y: 0, width: 1, height: 1 }] });
-    expect(result.failures).toEqual([{ rule: 'non-finite', message: 'NaN or infinity in 1 pixel, first at 2,0.' }]);
+    const broken = floatImage(4, 1, (x) => [x, x === 2 ? value : 0, 0, [1, 1, 0, value][x]]);
+    const result = compare(broken, broken, { outliers: 1, mask: [{ x: 2, y: 0, width: 2, height: 1 }] });
+    expect(result.failures).toEqual([{ rule: 'non-finite', message: 'NaN or infinity in 2 pixels, first at 2,0.' }]);
   });
 
   it('calls out blank images', () => {
@@ -203,6 +242,7 @@ describe('images that are wrong in themselves', () => {
 
   it.each([
     [{ width: 2, height: 2, pixels: new Uint8Array(12) }, 'exact', /12 values, but 2x2 RGBA needs 16/],
+    [{ width: 2, height: 2, linear: new Float64Array(16) }, 'exact', /must be a Float32Array/],
     [undefined, 'exact', /actual image needs a width/],
     [floatImage(2, 2, () => [0, 0, 0, 1]), 'exact', /only floats/],
     [gradient(2, 2), 'loose', /Unknown tolerance "loose"/],
