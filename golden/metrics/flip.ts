@@ -28,7 +28,16 @@ import {
   type Vec3,
 } from '../../core/kernel/index.js';
 import { channelOf } from '../compare/local-kernel.js';
-import { type Filter, type OpaqueImage, type Plane, smoothing, type Tile, totalOf, WindowedMetric } from './tiles.js';
+import {
+  type Filter,
+  type OpaqueImage,
+  type Plane,
+  smoothing,
+  storeAll,
+  type Tile,
+  totalOf,
+  WindowedMetric,
+} from './tiles.js';
 
 /** Linear sRGB to XYZ, with each row scaled so that white is (1, 1, 1). */
 const TO_XYZ = mat3d.create(
@@ -117,40 +126,69 @@ function perceive(tile: Tile, image: Plane, eye: Eye): Plane[] {
     const [x, y, z] = transform(TO_XYZ, [light(words, 0), light(words, 1), light(words, 2)]);
     return [y, sub(x, y), sub(y, z)];
   });
-  tile.filter(luminance, eye.edge, eye.blur, edgeX);
-  tile.filter(luminance, eye.blur, eye.edge, edgeY);
-  tile.filter(luminance, eye.point, eye.blur, pointX);
-  tile.filter(luminance, eye.blur, eye.point, pointY);
-  tile.filter(luminance, eye.achromatic, eye.achromatic, luminance);
-  tile.filter(redGreen, eye.redGreen, eye.redGreen, redGreen);
-  tile.filter(wide, eye.narrow, eye.narrow, narrow);
-  tile.filter(wide, eye.wide, eye.wide, wide);
-  tile.sweep((offset) => {
+  const { edge, point, blur, achromatic } = eye;
+  tile.filter(
+    luminance,
+    [edge, blur, edgeX],
+    [blur, edge, edgeY],
+    [point, blur, pointX],
+    [blur, point, pointY],
+    [achromatic, achromatic, luminance],
+  );
+  tile.filter(redGreen, [eye.redGreen, eye.redGreen, redGreen]);
+  tile.filter(wide, [eye.narrow, eye.narrow, narrow], [eye.wide, eye.wide, wide]);
+  tile.compute((offset) => {
     const at = (plane: Plane): Float => loadFloats(offset, plane);
     const y = at(luminance);
     const rgb = transform(TO_RGB, [add(y, at(redGreen)), y, sub(y, mix(at(narrow), at(wide), eye.wideShare))]);
     const seen = [...huntLab(saturate(rgb)), length([at(edgeX), at(edgeY)]), length([at(pointX), at(pointY)])];
-    for (const [index, value] of seen.entries()) storeFloats(offset, value, planes[index]);
+    storeAll(offset, planes, seen);
   });
   return planes.slice(0, 5);
 }
 
 function traceErrors(tile: Tile, eye: Eye): void {
   const percepts = tile.images.map((image) => perceive(tile, image, eye));
-  tile.sweep((offset) => {
+  tile.compute((offset) => {
     const [first, second] = percepts.map((planes) => planes.map((plane) => loadFloats(offset, plane)));
     const feature = sqrt(mul(Math.SQRT1_2, max(abs(sub(first[3], second[3])), abs(sub(first[4], second[4])))));
     storeFloats(offset, pow(colourError(colourDistance(first, second)), sub(1, feature)), tile.output);
   });
 }
 
+export interface FlipSummary {
+  readonly mean: number;
+  readonly min: number;
+  readonly max: number;
+  /** The errors below which a quarter, a half and three quarters of the summed error lie. */
+  readonly weightedQuartiles: readonly number[];
+}
+
+/** Quartiles are read from this many bins, which spares keeping and sorting the errors. */
+const BINS = 65536;
+
 let last: { readonly pixelsPerDegree: number; readonly metric: WindowedMetric } | undefined;
 
 /** How noticeable the difference at each pixel is when the images alternate, from 0 to 1. */
-export function flipErrors(a: OpaqueImage, b: OpaqueImage, pixelsPerDegree: number): Float32Array {
+export function flip(a: OpaqueImage, b: OpaqueImage, pixelsPerDegree: number): FlipSummary {
   if (last?.pixelsPerDegree !== pixelsPerDegree) {
     const eye = eyeAt(pixelsPerDegree);
     last = { pixelsPerDegree, metric: new WindowedMetric('flip', eye.radius, (tile) => traceErrors(tile, eye)) };
   }
-  return last.metric.errors(a, b);
+  const sums = new Float64Array(BINS + 1);
+  const seen = { count: 0, min: Infinity, max: 0 };
+  last.metric.forEachRow(a, b, (errors) => {
+    let { min, max } = seen;
+    for (let i = 0; i < errors.length; i++) {
+      const error = errors[i];
+      sums[Math.min((error * BINS + 0.5) | 0, BINS)] += error;
+      if (error < min) min = error;
+      if (error > max) max = error;
+    }
+    Object.assign(seen, { count: seen.count + errors.length, min, max });
+  });
+  for (let bin = 1; bin <= BINS; bin++) sums[bin] += sums[bin - 1];
+  const [total, count] = [sums[BINS], a.width * a.height];
+  const weightedQuartiles = [0.25, 0.5, 0.75].map((share) => sums.findIndex((sum) => sum >= share * total) / BINS);
+  return { mean: total / count, min: seen.count < count ? 0 : seen.min, max: seen.max, weightedQuartiles };
 }

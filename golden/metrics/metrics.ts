@@ -2,17 +2,9 @@ import { InputError } from '../../core/errors.js';
 import { log } from '../../core/math/elementary.js';
 import { checkPair, displayed, wordsOf } from '../compare/picture.js';
 import type { Picture } from '../compare/types.js';
-import { flipErrors } from './flip.js';
+import { type FlipSummary, flip } from './flip.js';
 import { ssim } from './ssim.js';
 import type { OpaqueImage } from './tiles.js';
-
-export interface FlipSummary {
-  readonly mean: number;
-  readonly min: number;
-  readonly max: number;
-  /** The errors below which a quarter, a half and three quarters of the summed error lie. */
-  readonly weightedQuartiles: readonly number[];
-}
 
 export interface Metrics {
   /** Over R, G and B of every pixel, in 8-bit codes. */
@@ -31,14 +23,21 @@ export interface MetricOptions {
 /** Images are measured over mid grey, so that a change in coverage shows for black and white objects alike. */
 const BACKDROP = 128;
 
+/** An opaque image is not copied. */
 function overBackdrop(picture: Picture): OpaqueImage {
-  const pixels = new Uint8Array(displayed(picture).pixels);
-  for (let i = 0; i < pixels.length; i += 4) {
-    if (pixels[i + 3] === 255) continue;
-    for (let c = i; c < i + 3; c++) pixels[c] = BACKDROP + Math.round(((pixels[c] - BACKDROP) * pixels[i + 3]) / 255);
-    pixels[i + 3] = 255;
+  const given = wordsOf(displayed(picture).pixels);
+  let words = given;
+  for (let i = 0; i < given.length; i++) {
+    const alpha = given[i] >>> 24;
+    if (alpha === 255) continue;
+    if (words === given) words = given.slice();
+    let word = 255 << 24;
+    for (let shift = 0; shift < 24; shift += 8) {
+      word |= ((((given[i] >> shift) & 255) * alpha + BACKDROP * (255 - alpha) + 127) / 255) << shift;
+    }
+    words[i] = word;
   }
-  return { width: picture.width, height: picture.height, words: wordsOf(pixels) };
+  return { width: picture.width, height: picture.height, words };
 }
 
 function rootMeanSquareError(a: Int32Array, b: Int32Array): number {
@@ -53,26 +52,6 @@ function rootMeanSquareError(a: Int32Array, b: Int32Array): number {
   return Math.sqrt(sum / (3 * a.length));
 }
 
-/** Quartiles are read from this many bins, which spares sorting the errors. */
-const BINS = 65536;
-
-function summarize(errors: Float32Array): FlipSummary {
-  const sums = new Float64Array(BINS + 1);
-  let total = 0;
-  let min = Infinity;
-  let max = 0;
-  for (let i = 0; i < errors.length; i++) {
-    const error = errors[i];
-    sums[Math.min(Math.round(error * BINS), BINS)] += error;
-    total += error;
-    if (error < min) min = error;
-    if (error > max) max = error;
-  }
-  for (let bin = 1; bin <= BINS; bin++) sums[bin] += sums[bin - 1];
-  const weightedQuartiles = [0.25, 0.5, 0.75].map((share) => sums.findIndex((sum) => sum >= share * total) / BINS);
-  return { mean: total / errors.length, min, max, weightedQuartiles };
-}
-
 /** Whole-image scores. They describe a difference; `compare` decides whether it passes. */
 export function measureMetrics(expected: Picture, actual: Picture, options: MetricOptions = {}): Metrics {
   checkPair(expected, actual);
@@ -83,7 +62,7 @@ export function measureMetrics(expected: Picture, actual: Picture, options: Metr
   const [a, b] = [overBackdrop(expected), overBackdrop(actual)];
   const rmse = rootMeanSquareError(a.words, b.words);
   const psnr = (20 * log(255 / rmse)) / Math.LN10;
-  return { rmse, psnr, ssim: ssim(a, b), flip: summarize(flipErrors(a, b, pixelsPerDegree)) };
+  return { rmse, psnr, ssim: ssim(a, b), flip: flip(a, b, pixelsPerDegree) };
 }
 
 export function metricRows({ rmse, psnr, ssim, flip }: Metrics): [string, string][] {

@@ -38,7 +38,7 @@ function traceLoss(tile: Tile): void {
     const [x, y] = [centredLuma(words), centredLuma(loadInts(offset, tile.images[1]))];
     return [x, sub(y, x), add(square(x), square(y)), square(sub(y, x))];
   });
-  for (const plane of planes) tile.filter(plane, WINDOW, WINDOW, plane);
+  for (const plane of planes) tile.filter(plane, [WINDOW, WINDOW, plane]);
   tile.sweep((offset) => {
     const [x, change, squares, squaredChange] = planes.map((plane) => loadFloats(offset, plane));
     const y = add(x, change);
@@ -48,17 +48,24 @@ function traceLoss(tile: Tile): void {
   });
 }
 
+function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
 let metric: WindowedMetric | undefined;
 
 /** The mean structural similarity of the luma, over the windows that lie inside the image. */
 export function ssim(a: OpaqueImage, b: OpaqueImage): number {
   metric ??= new WindowedMetric('ssim', RADIUS, traceLoss);
-  const losses = metric.errors(a, b);
   const { width, height } = a;
   // An image smaller than the window has no such windows, so all are used.
   const border = Math.min(width, height) > 2 * RADIUS ? RADIUS : 0;
   let loss = 0;
-  for (let y = border; y < height - border; y++)
-    for (let x = border; x < width - border; x++) loss += losses[y * width + x];
+  metric.forEachRow(a, b, (losses, x, y) => {
+    if (y >= border && y < height - border)
+      loss += sumOf(losses.subarray(Math.max(border - x, 0), Math.max(width - border - x, 0)));
+  });
   return 1 - loss / ((width - 2 * border) * (height - 2 * border));
 }

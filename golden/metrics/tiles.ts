@@ -2,6 +2,7 @@ import {
   add,
   type Float,
   forRange,
+  gang,
   type Int,
   loadFloats,
   loadInts,
@@ -9,6 +10,7 @@ import {
   storeFloats,
   sub,
 } from '../../core/kernel/index.js';
+import { memo } from '../../core/memo.js';
 import { LocalKernel } from '../compare/local-kernel.js';
 
 /** An opaque sRGB image, one word a pixel with red lowest. */
@@ -48,7 +50,7 @@ export class Tile {
   readonly images: readonly [Plane, Plane];
   readonly output: Plane;
   readonly tables: [address: number, values: Float32Array][] = [];
-  private readonly scratch: Plane;
+  private readonly scratch: Plane[] = [];
   private planes = 0;
 
   constructor(radius: number) {
@@ -56,7 +58,6 @@ export class Tile {
     this.pitch = TILE + 2 * this.margin;
     this.images = [this.plane(), this.plane()];
     this.output = this.plane();
-    this.scratch = this.plane();
   }
 
   plane(): Plane {
@@ -72,10 +73,9 @@ export class Tile {
 
   /** Fills a plane, margin included, from the pixels of one image. */
   convert(image: Plane, planes: readonly Plane[], values: (words: Int, offset: Int) => readonly Float[]): void {
-    forRange(0, 4 * this.pitch * this.pitch, 16, (offset) => {
-      const results = values(loadInts(offset, image), offset);
-      for (const [index, plane] of planes.entries()) storeFloats(offset, results[index], plane);
-    });
+    forRange(0, 4 * this.pitch * this.pitch, 16, (offset) =>
+      storeAll(offset, planes, values(loadInts(offset, image), offset)),
+    );
   }
 
   /** Visits the tile itself, and `extra` rows above and below it. */
@@ -86,17 +86,48 @@ export class Tile {
     );
   }
 
-  /** A separable filter. The target may be the source. */
-  filter(source: Plane, across: Filter, down: Filter, target: Plane): void {
-    const { scratch, pitch } = this;
-    this.sweep((offset) => storeFloats(offset, convolve(offset, source, across, 4), scratch), down.taps.length - 1);
-    this.sweep((offset) => storeFloats(offset, convolve(offset, scratch, down, 4 * pitch), target));
+  /** As `sweep`, for long formulas: neighbouring vectors overlap in the processor. */
+  compute(visit: (offset: Int) => void): void {
+    const { margin, pitch } = this;
+    forRange(4 * (margin * pitch + margin), 4 * (margin + TILE) * pitch, 4 * pitch, (row) =>
+      forRange(row, add(row, 4 * TILE), 2 * TILE, (start) => gang(2 * TILE, (offset) => visit(add(start, offset)))),
+    );
+  }
+
+  /** Separable filters of one plane. A target may be the source. Filters that are run together share their reads. */
+  filter(source: Plane, ...filters: readonly (readonly [across: Filter, down: Filter, target: Plane])[]): void {
+    const acrosses = [...new Set(filters.map(([across]) => across))];
+    while (this.scratch.length < acrosses.length) this.scratch.push(this.plane());
+    const reach = reachOf(filters.map(([, down]) => down));
+    this.sweep((offset) => storeAll(offset, this.scratch, convolve(offset, source, acrosses, 4)), reach);
+    for (const [index, shared] of acrosses.entries()) {
+      const following = filters.filter(([across]) => across === shared);
+      const [downs, targets] = [following.map(([, down]) => down), following.map(([, , target]) => target)];
+      this.sweep((offset) => storeAll(offset, targets, convolve(offset, this.scratch[index], downs, 4 * this.pitch)));
+    }
   }
 }
 
-function convolve(offset: Int, plane: Plane, { taps, odd }: Filter, step: number): Float {
-  const at = (k: number): Float => loadFloats(offset, plane + k * step);
-  return add(...taps.map((tap, k) => mul(tap, k === 0 ? at(0) : (odd ? sub : add)(at(k), at(-k)))));
+export function storeAll(offset: Int, planes: readonly Plane[], values: readonly Float[]): void {
+  for (const [index, value] of values.entries()) storeFloats(offset, value, planes[index]);
+}
+
+/** Several filters of the same line of a plane. */
+function convolve(offset: Int, plane: Plane, filters: readonly Filter[], step: number): Float[] {
+  const values = new Map<number, Float>();
+  const at = (k: number): Float => memo(values, k, () => loadFloats(offset, plane + k * step));
+  const sums: Float[] = filters.map(() => 0);
+  for (let k = 0; k <= reachOf(filters); k++) {
+    for (const [index, { taps, odd }] of filters.entries()) {
+      if (k < taps.length)
+        sums[index] = add(sums[index], mul(taps[k], k === 0 ? at(0) : (odd ? sub : add)(at(k), at(-k))));
+    }
+  }
+  return sums;
+}
+
+function reachOf(filters: readonly Filter[]): number {
+  return Math.max(...filters.map(({ taps }) => taps.length - 1));
 }
 
 /**
@@ -113,12 +144,12 @@ export class WindowedMetric {
     for (const [address, values] of this.tile.tables) this.kernel.floats.set(values, address / 4);
   }
 
-  errors(a: OpaqueImage, b: OpaqueImage): Float32Array {
+  /** `visit` gets the errors of a row of a tile, and where it starts. The pixels that it does not get have no error. */
+  forEachRow(a: OpaqueImage, b: OpaqueImage, visit: (errors: Float32Array, x: number, y: number) => void): void {
     const { width, height } = a;
     const { margin, pitch, images, output } = this.tile;
     const { bytes, floats } = this.kernel;
     const [first, second] = images.map((image) => bytes.subarray(image, image + 4 * pitch * pitch));
-    const errors = new Float32Array(width * height);
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {
         this.gather(a, x - margin, y - margin, images[0]);
@@ -127,20 +158,22 @@ export class WindowedMetric {
         this.kernel.run();
         for (let row = 0; row < Math.min(TILE, height - y); row++) {
           const start = output / 4 + (row + margin) * pitch + margin;
-          errors.set(floats.subarray(start, start + Math.min(TILE, width - x)), (y + row) * width + x);
+          visit(floats.subarray(start, start + Math.min(TILE, width - x)), x, y + row);
         }
       }
     }
-    return errors;
   }
 
   /** Past the edges of the image, the edge pixels repeat. */
   private gather({ width, height, words }: OpaqueImage, left: number, top: number, plane: Plane): void {
     const { pitch } = this.tile;
     const { ints } = this.kernel;
-    for (let row = 0, at = plane / 4; row < pitch; row++) {
+    const [from, to] = [Math.max(left, 0), Math.min(left + pitch, width)];
+    for (let row = 0, at = plane / 4 - left; row < pitch; row++, at += pitch) {
       const start = Math.min(Math.max(top + row, 0), height - 1) * width;
-      for (let x = left; x < left + pitch; x++) ints[at++] = words[start + Math.min(Math.max(x, 0), width - 1)];
+      for (let x = left; x < from; x++) ints[at + x] = words[start];
+      ints.set(words.subarray(start + from, start + to), at + from);
+      for (let x = to; x < left + pitch; x++) ints[at + x] = words[start + width - 1];
     }
   }
 }
