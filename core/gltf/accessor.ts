@@ -5,17 +5,24 @@ export type Stored = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32A
 
 /** `one` is the stored value that means 1 when the accessor is normalized. */
 export const COMPONENT_TYPES = {
-  5120: { code: 5120, array: Int8Array, bytes: 1, one: 127 },
-  5121: { code: 5121, array: Uint8Array, bytes: 1, one: 255 },
-  5122: { code: 5122, array: Int16Array, bytes: 2, one: 32767 },
-  5123: { code: 5123, array: Uint16Array, bytes: 2, one: 65535 },
-  5125: { code: 5125, array: Uint32Array, bytes: 4, one: 4294967295 },
-  5126: { code: 5126, array: Float32Array, bytes: 4, one: 1 },
+  5120: { array: Int8Array, bytes: 1, one: 127 },
+  5121: { array: Uint8Array, bytes: 1, one: 255 },
+  5122: { array: Int16Array, bytes: 2, one: 32767 },
+  5123: { array: Uint16Array, bytes: 2, one: 65535 },
+  5125: { array: Uint32Array, bytes: 4, one: 4294967295 },
+  5126: { array: Float32Array, bytes: 4, one: 1 },
 } as const;
 
-export type ComponentType = (typeof COMPONENT_TYPES)[keyof typeof COMPONENT_TYPES];
+type ComponentType = (typeof COMPONENT_TYPES)[keyof typeof COMPONENT_TYPES];
 
 export const ELEMENT_SIZES = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 } as const;
+
+/** What an accessor declares: `count` elements of `size` components. */
+export interface Shape {
+  readonly component: ComponentType;
+  readonly size: number;
+  readonly count: number;
+}
 
 /** Decoded values. Each conversion is made once, so primitives that share an accessor share its arrays. */
 export class Accessor {
@@ -31,7 +38,6 @@ export class Accessor {
     private readonly one: number,
   ) {
     this.count = stored.length / size;
-    if (!Number.isInteger(this.count)) field.fail('its type does not match the compressed data');
   }
 
   /** Finite values, `size` to an element. `user` is the field that names this accessor. */

@@ -6,7 +6,6 @@ import type { Field } from './field.js';
 import { MESHOPT_EXTENSIONS } from './support.js';
 
 export interface View {
-  readonly index: number;
   readonly bytes: Uint8Array;
   readonly stride?: number;
 }
@@ -81,7 +80,7 @@ export async function readViews(
   for (const view of root.get('bufferViews').items()) {
     const meshopt = MESHOPT_EXTENSIONS.map((name) => view.extension(name)).find(({ exists }) => exists);
     const bytes = meshopt ? await decompress(meshopt, await slice(meshopt), budget) : await slice(view);
-    views.push({ index: views.length, bytes, stride: view.get('byteStride').whole() || undefined });
+    views.push({ bytes, stride: view.get('byteStride').whole() || undefined });
   }
   return views;
 }
