@@ -5,7 +5,7 @@ import { Heap } from './heap.js';
 import { builtFile } from './locate.js';
 import { Pool } from './pool.js';
 import { Programs } from './programs.js';
-import { MAX_THREADS, performTask, type TaskReply } from './protocol.js';
+import { MAX_THREADS, type TaskReply } from './protocol.js';
 import { Residents } from './residents.js';
 import { type Parts, Session } from './session.js';
 import { threadCount } from './thread-count.js';
@@ -102,22 +102,18 @@ async function replyFromWorker(
 }
 
 /**
- * Runs the default export of a built module, such as `core/image/decode-task.js`, on a worker thread. The input is
- * copied. Typed arrays among the output's own fields are moved. With one thread it runs in place.
+ * Runs the default export of a built module, such as `core/image/decode-task.js`, on one of the first `workers` worker
+ * threads. Large typed arrays among the input's and the output's own fields are moved, and the rest is copied.
  */
 export async function runTask<Input, Output>(
   path: string,
   input: Input,
-  { threads, signal }: EngineOptions = {},
+  workers: number,
+  signal?: AbortSignal,
 ): Promise<Output> {
-  const module = builtFile(path).href;
-  const workers = threadCount(threads);
   const release = holdEngine();
   try {
-    const reply =
-      workers === 1
-        ? await performTask(module, input)
-        : await replyFromWorker(module, input, Math.min(workers, MAX_THREADS - 1), signal);
+    const reply = await replyFromWorker(builtFile(path).href, input, Math.min(workers, MAX_THREADS - 1), signal);
     if ('output' in reply) return reply.output as Output;
     const { name, message } = reply.error;
     throw name === 'InputError' ? new InputError(message) : new BackendError(message);

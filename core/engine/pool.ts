@@ -6,7 +6,15 @@ import type { Bound } from '../kernel/parameters.js';
 import { SPILL_BYTES } from '../kernel/spill.js';
 import type { Heap } from './heap.js';
 import { builtFile } from './locate.js';
-import { CONTROL, type Request, runningWord, type TaskReply, Thread, type ThreadSetup } from './protocol.js';
+import {
+  CONTROL,
+  movableBuffers,
+  type Request,
+  runningWord,
+  type TaskReply,
+  Thread,
+  type ThreadSetup,
+} from './protocol.js';
 
 /** How long the main thread works before it lets timers, I/O and abort signals through. */
 const TURN_MILLISECONDS = 25;
@@ -85,7 +93,7 @@ export class Pool {
     for (let index = 2; index <= workers; index++) if (tasksOf(index) < tasksOf(chosen)) chosen = index;
     if (tasksOf(chosen) >= TASKS_IN_HAND) return undefined;
     const { port, worker, waiting } = this.helper(chosen);
-    port.postMessage({ type: 'task', module, input } satisfies Request);
+    port.postMessage({ type: 'task', module, input } satisfies Request, movableBuffers(input));
     worker.ref();
     this.wake();
     return new Promise((resolve) => waiting.push(resolve));

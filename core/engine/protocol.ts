@@ -64,6 +64,16 @@ export class Thread {
   }
 }
 
+/** The buffers of a message's own typed arrays, which move to another thread without a copy. */
+export function movableBuffers(message: unknown): ArrayBuffer[] {
+  const views = [message, ...(ArrayBuffer.isView(message) ? [] : Object.values(message ?? {}))].filter(
+    ArrayBuffer.isView,
+  );
+  // A small Buffer may lie in Node's shared pool, which cannot move.
+  const large = views.filter((view) => view.byteLength > 65536 && view.buffer instanceof ArrayBuffer);
+  return [...new Set(large.map((view) => view.buffer as ArrayBuffer))];
+}
+
 /** Runs the default export of a module. An error comes back by name, because its class cannot cross threads. */
 export async function performTask(module: string, input: unknown): Promise<TaskReply> {
   try {

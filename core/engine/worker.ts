@@ -1,6 +1,14 @@
 /** A worker thread. It sleeps until woken, then runs its messages and joins the open dispatch. */
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { CONTROL, performTask, type Request, runningWord, Thread, type ThreadSetup } from './protocol.js';
+import {
+  CONTROL,
+  movableBuffers,
+  performTask,
+  type Request,
+  runningWord,
+  Thread,
+  type ThreadSetup,
+} from './protocol.js';
 
 /** The passes of a frame follow each other closely, and waking a sleeper takes longer than this wait. */
 const SPIN_COUNT = 20_000;
@@ -16,14 +24,6 @@ function readMessages(): void {
     if (request.type === 'kernel') thread.install(request.slot, request.module);
     else tasks.push(request);
   }
-}
-
-/** The buffers of an output's own typed arrays, which move to the main thread without a copy. */
-function movableBuffers(output: unknown): ArrayBuffer[] {
-  const views = [output, ...(ArrayBuffer.isView(output) ? [] : Object.values(output ?? {}))].filter(ArrayBuffer.isView);
-  // A small Buffer may lie in Node's shared pool, which cannot move.
-  const large = views.filter((view) => view.byteLength > 65536 && view.buffer instanceof ArrayBuffer);
-  return [...new Set(large.map((view) => view.buffer as ArrayBuffer))];
 }
 
 async function answer(module: string, input: unknown): Promise<void> {

@@ -7,6 +7,13 @@ import type { ByteImage, FloatImage } from './types.js';
 /** A smaller image is decoded sooner than a worker can load the codec. */
 const MIN_WORKER_PIXELS = 1 << 20;
 
+/**
+ * The main thread only waits for the workers, so one more could use its core. Starting it costs as much as decoding a
+ * 2048x2048 map, and 30 MB. It starts once this process has given each of the others this many pixels.
+ */
+const PIXELS_BEFORE_EXTRA_WORKER = 1 << 24;
+let pixelsSent = 0;
+
 /** Any supported format, as bytes. Floats are clamped and sRGB-encoded. `name` is for messages only. */
 export function decodeImage(bytes: Uint8Array, name: string, options?: EngineOptions): Promise<ByteImage> {
   return schedule(bytes, name, false, options) as Promise<ByteImage>;
@@ -26,10 +33,11 @@ async function schedule(
   options.signal?.throwIfAborted();
   const size = imageSize(bytes, name);
   const job: DecodeJob = { bytes, name, size, asFloats };
-  if (size.width * size.height < MIN_WORKER_PIXELS || threadCount(options.threads) === 1) return decode(job);
-  // Sending a view would copy all of its buffer, which may be a whole GLB.
-  const alone = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
-  return runTask('core/image/decode-task.js', { ...job, bytes: alone }, options);
+  const [pixels, threads] = [size.width * size.height, threadCount(options.threads)];
+  if (pixels < MIN_WORKER_PIXELS || threads === 1) return decode(job);
+  pixelsSent += pixels;
+  const workers = pixelsSent > (threads - 1) * PIXELS_BEFORE_EXTRA_WORKER ? threads : threads - 1;
+  return runTask('core/image/decode-task.js', { ...job, bytes: new Uint8Array(bytes) }, workers, options.signal);
 }
 
 /** A PNG's text chunks, an EXR's string attributes or a KTX2's keys and values. Other formats give none. */
