@@ -84,24 +84,3 @@ export function inflateExactly(packed: Uint8Array, length: number, { capacity = 
   }
   return unpacked.subarray(0, length);
 }
-
-/** Node runs zlib calls on four threads of its own. */
-const ZLIB_THREADS = 4;
-
-/** Compresses the bands of an image side by side. Only the bands in flight are held uncompressed. */
-export async function mapBands<T>(
-  height: number,
-  bandHeight: number,
-  compress: (top: number, rows: number) => Promise<T>,
-): Promise<T[]> {
-  const results: T[] = [];
-  let next = 0;
-  const work = async (): Promise<void> => {
-    while (next * bandHeight < height) {
-      const top = next++ * bandHeight;
-      results[top / bandHeight] = await compress(top, Math.min(bandHeight, height - top));
-    }
-  };
-  await Promise.all(Array.from({ length: ZLIB_THREADS }, work));
-  return results;
-}

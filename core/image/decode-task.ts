@@ -16,7 +16,7 @@ const DECODERS: Record<InputFormat, () => Promise<Decoder>> = {
   jpeg: async () => (await import('./jpeg/codec.js')).decodeJpeg,
   webp: async () => (await import('./webp.js')).decodeWebp,
   ktx2: async () => (await import('./ktx2/decode.js')).decodeKtx2,
-  hdr: async () => (await import('./hdr/codec.js')).decodeHdr,
+  hdr: async () => (await import('./hdr/decode.js')).decodeHdr,
   exr: async () => (await import('./exr/decode.js')).decodeExr,
 };
 

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { InputError } from '../errors.js';
+import { MAX_IMAGE_SIDE } from './limits.js';
 import type { ByteImage, FloatImage } from './types.js';
 
 export const OUTPUT_FORMATS = ['png', 'jpeg', 'webp', 'exr', 'hdr'] as const;
@@ -56,7 +57,7 @@ export async function encodeImage(
     case 'exr':
       return (await import('./exr/encode.js')).encodeExr(floats, text);
     case 'hdr':
-      return (await import('./hdr/codec.js')).encodeHdr(floats);
+      return (await import('./hdr/encode.js')).encodeHdr(floats);
   }
 }
 
@@ -69,5 +70,8 @@ function checkSamples(image: Partial<ByteImage & FloatImage>, format: ImageForma
   }
   if (![width, height].every((side) => Number.isInteger(side) && side > 0) || samples.length !== width * height * 4) {
     throw new InputError(`an image of ${width}x${height} cannot have ${samples.length} RGBA values`);
+  }
+  if (Math.max(width, height) > MAX_IMAGE_SIDE) {
+    throw new InputError(`an image of ${width}x${height} is past the limit of ${MAX_IMAGE_SIDE} a side`);
   }
 }

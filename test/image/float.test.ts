@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeFloatImage, imageText } from '../../core/image/decode.js';
 import { encodeImage } from '../../core/image/encode.js';
+import { deflateRepeats } from '../../core/image/exr/deflate-repeats.js';
 import { fromHalf, toHalf } from '../../core/image/half.js';
 import { asset, hasAssets } from '../support/assets.js';
 import { FLOAT_RAMP, fixture, floatImage, noise } from './support.js';
@@ -159,4 +161,43 @@ test.skipIf(!hasAssets)('an environment is the same as HDR and as DWAB', async (
   const [hdr, exr] = await Promise.all(names.map((name) => decode(readFileSync(asset('environments', name)))));
   const errors = hdr.linear.map((value, i) => Math.abs(exr.linear[i] - value) / (value + 0.01)).sort();
   expect(errors[errors.length / 2]).toBeLessThan(0.03);
+});
+
+describe('stretches of one value', () => {
+  const stretch = fc.tuple(fc.oneof(fc.nat(70), fc.nat(20_000)), fc.boolean(), fc.integer());
+
+  test('are deflated into a stream that zlib reads', () => {
+    const property = (stretches) => {
+      const parts = stretches.map(([words, isFlat, seed]) =>
+        isFlat ? Buffer.alloc(4 * words, noise(4, seed)) : noise(4 * words, seed),
+      );
+      const data = new Uint8Array(Buffer.concat(parts));
+      const packed = deflateRepeats(data);
+      const flatBytes = stretches.reduce((sum, [words, isFlat]) => sum + (isFlat && words > 20 ? 4 * words : 0), 0);
+      expect(packed.length).toBeLessThan(data.length - 0.75 * flatBytes + 64);
+      expect(inflateSync(packed).equals(data)).toBe(true);
+    };
+    fc.assert(fc.property(fc.array(stretch), property), { seed: 1, numRuns: 200 });
+  });
+
+  test.each(['exr', 'hdr'])('come back from %s at any width', async (format) => {
+    const property = async (width, height, run, seed) => {
+      const bytes = noise(width + height + 2, seed);
+      // Whole numbers below 256 are exact in both formats.
+      const color = (x, y) => [bytes[Math.floor(x / run) + y], bytes[x], 200, 1];
+      const image = floatImage(width, height, color);
+      return (await roundTrip(image, format)).every((value, i) => value === image.linear[i]);
+    };
+    const inputs = [300, 20, 300].map((max) => fc.integer({ min: 1, max }));
+    await fc.assert(fc.asyncProperty(...inputs, fc.integer(), property), { seed: 1, numRuns: 100 });
+    expect(await property(16384, 17, 1000, 1)).toBe(true);
+  });
+
+  test('an image too wide to be read is not written', () =>
+    expect(
+      encodeImage(
+        floatImage(16385, 1, () => [1, 1, 1, 1]),
+        'hdr',
+      ),
+    ).rejects.toThrow('past the limit of 16384 a side'));
 });

@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { decodeImage, imageText } from '../../core/image/decode.js';
 import { encodeImage } from '../../core/image/encode.js';
-import { unfilterBytes } from '../../core/image/png/filters.js';
+import { unfilter } from '../../core/image/png/filters.js';
 import { asset, hasAssets } from '../support/assets.js';
 import { noise, pngChunk, pngFile, RAMP } from './support.js';
 
@@ -33,21 +33,23 @@ describe.skipIf(!hasAssets)('PngSuite', () => {
 });
 
 test('the Paeth predictor is the one in the specification, for all inputs', () => {
-  const left = Uint8Array.from({ length: 256 }, (_, i) => i);
-  const [row, above] = [new Uint8Array(512), new Uint8Array(512)];
+  // Each odd pixel of the second row is predicted from a pair of bytes above it and a left byte that is planted before it.
+  const nearest = (left, up, corner) => {
+    const [a, b, c] = [Math.abs(up - corner), Math.abs(left - corner), Math.abs(left + up - 2 * corner)];
+    return a <= b && a <= c ? left : b <= c ? up : corner;
+  };
+  const [bytes, rows] = [new Uint8Array(2 * 513), new Uint8Array(2 * 512)];
   let wrong = 0;
   for (let up = 0; up < 256; up++) {
     for (let corner = 0; corner < 256; corner++) {
-      above.fill(corner, 0, 256).fill(up, 256);
-      row.fill(0).set(left);
-      unfilterBytes(4, 256, row, above);
-      for (let i = 0; i < 256; i++) {
-        const p = row[i] + up - corner;
-        const pa = Math.abs(p - row[i]);
-        const pb = Math.abs(p - up);
-        const pc = Math.abs(p - corner);
-        if (row[256 + i] !== (pa <= pb && pa <= pc ? row[i] : pb <= pc ? up : corner)) wrong++;
+      bytes[513] = 4;
+      for (let left = 0, before = 0; left < 256; before = nearest(left++, up, corner)) {
+        bytes[1 + 2 * left] = corner;
+        bytes[2 + 2 * left] = up;
+        bytes[514 + 2 * left] = left - nearest(before, corner, left > 0 ? up : 0);
       }
+      unfilter({ bytes, rowBytes: 512, step: 1 }, rows, 'stored');
+      for (let left = 0; left < 256; left++) if (rows[513 + 2 * left] !== nearest(left, up, corner)) wrong++;
     }
   }
   expect(wrong).toBe(0);
@@ -63,6 +65,16 @@ test('random rows under random filters decode as pngjs decodes them', async () =
   };
   const inputs = [side, side, fc.constantFrom(0, 2, 4, 6), fc.integer(), fc.constantFrom(255, 128)];
   await fc.assert(fc.asyncProperty(...inputs, property), { seed: 1, numRuns: 200 });
+});
+
+test.each([0, 2, 4, 6])('filters carry across bands, for colour type %i at 8 and 16 bits', async (colorType) => {
+  for (const depth of [8, 16]) {
+    const [width, height] = [701, 200];
+    const stride = 1 + (width * { 0: 1, 2: 3, 4: 2, 6: 4 }[colorType] * depth) / 8;
+    const rows = noise(stride * height, depth).map((byte, i) => (i % stride ? byte : byte % 5));
+    const file = pngFile({ width, height, colorType, depth, rows });
+    expect(same((await decodeImage(file, 'a.png')).pixels, PNG.sync.read(file).data)).toBe(true);
+  }
 });
 
 test.each([

@@ -1,10 +1,10 @@
-import { promisify } from 'node:util';
-import { constants, deflate } from 'node:zlib';
+import { copyBytes } from '../../engine/copy.js';
 import { InputError } from '../../errors.js';
-import { bufferOf, mapBands } from '../bytes.js';
+import { bufferOf } from '../bytes.js';
 import type { FloatImage } from '../types.js';
+import { arrangeBlock, CHANNELS } from './arrange.js';
+import { deflateRepeats } from './deflate-repeats.js';
 import { SampleType } from './header.js';
-import { toDifferences } from './simple-codecs.js';
 
 const MAGIC = 20000630;
 const VERSION = 2;
@@ -12,27 +12,29 @@ const LONG_NAMES = 0x400;
 const MAX_SHORT_NAME = 31;
 const ZIP = 3;
 const ZIP_ROWS = 16;
-/** The format wants channels in alphabetical order. */
-const CHANNELS = [...'ABGR'];
 
 const ints = (...values: number[]): Buffer => bufferOf(Int32Array.from(values));
 const floats = (...values: number[]): Buffer => bufferOf(Float32Array.from(values));
 
 /** Float32 RGBA, premultiplied, in ZIP-compressed scan lines. */
-export async function encodeExr(image: FloatImage, text: Readonly<Record<string, string>>): Promise<Uint8Array> {
+export function encodeExr(image: FloatImage, text: Readonly<Record<string, string>>): Uint8Array {
+  const { width, height, linear } = image;
   const header = writeHeader(image, text);
-  const blocks = await mapBands(image.height, ZIP_ROWS, async (top, rows) => {
-    const plain = bufferOf(separateChannels(image, top, rows));
-    const packed = await promisify(deflate)(toDifferences(plain), { level: 1, strategy: constants.Z_RLE });
-    const stored = packed.length < plain.length ? packed : plain;
-    return [ints(top, stored.length), stored];
-  });
-  const offsets = new BigUint64Array(blocks.length);
-  for (let i = 0, at = header.length + offsets.byteLength; i < blocks.length; i++) {
-    offsets[i] = BigInt(at);
-    at += blocks[i][0].length + blocks[i][1].length;
+  const blockCount = Math.ceil(height / ZIP_ROWS);
+  // No block is longer than its samples. Pages that stay untouched cost nothing.
+  const file = Buffer.allocUnsafe(header.length + 16 * blockCount + linear.byteLength);
+  let at = header.copy(file) + 8 * blockCount;
+  for (let block = 0, top = 0; top < height; block++, top += ZIP_ROWS) {
+    const rows = Math.min(ZIP_ROWS, height - top);
+    const { samples, differences } = arrangeBlock(linear.subarray(4 * width * top, 4 * width * (top + rows)), rows);
+    const packed = deflateRepeats(differences);
+    const stored = packed.length < samples.length ? packed : samples;
+    file.writeBigUInt64LE(BigInt(at), header.length + 8 * block);
+    at += ints(top, stored.length).copy(file, at);
+    copyBytes(file, at, stored);
+    at += stored.length;
   }
-  return Buffer.concat([header, bufferOf(offsets), ...blocks.flat()]);
+  return file.subarray(0, at);
 }
 
 function writeHeader({ width, height }: FloatImage, text: Readonly<Record<string, string>>): Buffer {
@@ -58,21 +60,4 @@ function writeHeader({ width, height }: FloatImage, text: Readonly<Record<string
     ...attributes.flatMap(([name, type, value]) => [Buffer.from(`${name}\0${type}\0`), ints(value.length), value]),
     Buffer.of(0),
   ]);
-}
-
-function separateChannels({ width, linear }: FloatImage, top: number, rows: number): Float32Array {
-  const samples = new Float32Array(rows * width * 4);
-  for (let y = 0, from = top * width * 4; y < rows; y++) {
-    for (let to = y * width * 4, end = to + width; to < end; to++, from += 4) {
-      const alpha = linear[from + 3];
-      samples[to] = alpha;
-      // Multiplying would turn an infinite colour into NaN.
-      if (alpha === 0) continue;
-      const weight = alpha > 0 ? alpha : 1;
-      samples[to + width] = linear[from + 2] * weight;
-      samples[to + 2 * width] = linear[from + 1] * weight;
-      samples[to + 3 * width] = linear[from] * weight;
-    }
-  }
-  return samples;
 }

@@ -4,18 +4,6 @@ import { inflateExactly } from '../bytes.js';
 import { type Block, SampleType } from './header.js';
 
 /** RLE and ZIP compress the even bytes and then the odd ones, each as its difference from the one before. */
-export function toDifferences(bytes: Uint8Array): Uint8Array {
-  const differences = new Uint8Array(bytes.length);
-  let previous = 128;
-  for (let first = 0, at = 0; first < 2; first++) {
-    for (let i = first; i < bytes.length; i += 2) {
-      differences[at++] = bytes[i] - previous + 128;
-      previous = bytes[i];
-    }
-  }
-  return differences;
-}
-
 export function fromDifferences(differences: Uint8Array): Uint8Array {
   const bytes = new Uint8Array(differences.length);
   let previous = 128;

@@ -1,5 +1,11 @@
 import { bufferOf } from '../bytes.js';
 
+/** In Radiance RGBE, three mantissas share an exponent e, and each stands for mantissa * 2^(e - this). */
+export const EXPONENT_BIAS = 136;
+export const MAX_RUN = 127;
+/** Narrower rows are never run-length coded. */
+export const MIN_CODED_WIDTH = 8;
+
 export interface HdrHeader {
   readonly width: number;
   readonly height: number;

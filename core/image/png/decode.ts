@@ -1,7 +1,7 @@
-import { dataViewOf, inflateExactly } from '../bytes.js';
+import { inflateExactly } from '../bytes.js';
 import type { ByteImage } from '../types.js';
 import { readChunks } from './chunks.js';
-import { unfilterBytes, unfilterPixels } from './filters.js';
+import { unfilter } from './filters.js';
 
 const PALETTE = 3;
 
@@ -38,8 +38,8 @@ interface Png {
 /** Gamma and colour-profile chunks are ignored, as glTF says. 16-bit samples are rounded to 8 bits. */
 export function decodePng(bytes: Uint8Array): ByteImage {
   const png = parse(bytes);
-  const common = png.depth === 8 && png.channels >= 3 && !png.interlaced && !png.transparency;
-  return { width: png.width, height: png.height, pixels: common ? decodeTrueColor(png) : decodeAnyFormat(png) };
+  const common = png.depth === 8 && !png.interlaced && !png.palette && !png.transparency;
+  return { width: png.width, height: png.height, pixels: common ? decodeInPlace(png) : decodeAnyFormat(png) };
 }
 
 function parse(bytes: Uint8Array): Png {
@@ -71,22 +71,17 @@ function inflateRows(packed: Buffer, length: number, capacity = length): Buffer 
 }
 
 /** Nearly every texture. One allocation serves twice: the filtered rows move to its end, and pixels fill it from the start. */
-function decodeTrueColor({ width, height, channels, packed }: Png): Uint8Array {
+function decodeInPlace({ width, height, channels, packed }: Png): Uint8Array {
   const stride = 1 + width * channels;
   const capacity = Math.max(width * height * 4, stride * height + 1);
   const filtered = inflateRows(packed, stride * height, capacity);
   // A small result is a slice of a pool that other Buffers share.
   const ours = filtered.byteOffset === 0 && filtered.buffer.byteLength === capacity;
   const memory = ours ? new Uint8Array(filtered.buffer) : new Uint8Array(capacity);
-  const start = channels === 3 ? capacity - filtered.length : 0;
+  const start = channels < 4 ? capacity - filtered.length : 0;
   if (start > 0 || !ours) memory.set(filtered, start);
-  const source = dataViewOf(memory);
-  let above: Int32Array = new Int32Array(width);
-  for (let y = 0; y < height; y++) {
-    const row = new Int32Array(memory.buffer, y * width * 4, width);
-    unfilterPixels(source, start + y * stride, channels as 3 | 4, row, above);
-    above = row;
-  }
+  const bytes = memory.subarray(start, start + filtered.length);
+  unfilter({ bytes, rowBytes: width * channels, step: channels }, memory, 'rgba');
   return memory.subarray(0, width * height * 4);
 }
 
@@ -107,14 +102,13 @@ function decodeAnyFormat(png: Png): Uint8Array {
   const colorAt = colorReader(png);
   let at = 0;
   for (const { left, top, stepX, stepY, columns, rows, rowBytes } of passes) {
-    let above: Uint8Array = Buffer.alloc(rowBytes);
-    for (let y = 0; y < rows; y++, at += 1 + rowBytes) {
-      const row = filtered.subarray(at + 1, at + 1 + rowBytes);
-      unfilterBytes(filtered[at], Math.ceil((channels * depth) / 8), row, above);
-      const samples = unpackSamples(row, depth);
+    const bytes = filtered.subarray(at, at + rows * (1 + rowBytes));
+    at += bytes.length;
+    unfilter({ bytes, rowBytes, step: Math.ceil((channels * depth) / 8) }, bytes, 'stored');
+    for (let y = 0; y < rows; y++) {
+      const samples = unpackSamples(bytes.subarray(y * rowBytes, (y + 1) * rowBytes), depth);
       const first = (top + y * stepY) * width + left;
       for (let x = 0; x < columns; x++) pixels[first + x * stepX] = colorAt(samples, x * channels);
-      above = row;
     }
   }
   return new Uint8Array(pixels.buffer);

@@ -1,12 +1,25 @@
 import { buffer } from 'node:stream/consumers';
 import { constants, createDeflate } from 'node:zlib';
-import { dataViewOf, mapBands } from '../bytes.js';
+import {
+  add,
+  defineKernel,
+  forRange,
+  type Integer,
+  int,
+  type Kernel,
+  loadInts,
+  mul,
+  storeByte,
+  storeInts,
+  sub,
+} from '../../kernel/index.js';
+import { subtractBytes } from '../packed-bytes.js';
 import type { ByteImage } from '../types.js';
+import { BENCH_START, putOnBench, runOnBench, takeFromBench } from '../workbench.js';
 import { SIGNATURE, writeChunk } from './chunks.js';
-import { Filter, subtractBytes } from './filters.js';
 import { writeTextChunk } from './text.js';
 
-const BAND_BYTES = 1 << 20;
+const BAND_BYTES = 1 << 19;
 const ZLIB_HEADER = Buffer.of(0x78, 0x01);
 /** The empty block with which a flush reaches a byte boundary. */
 const FLUSH_MARK = Buffer.of(0x00, 0x00, 0xff, 0xff);
@@ -36,22 +49,56 @@ export async function encodePng(image: ByteImage, text: Readonly<Record<string, 
   ]);
 }
 
-function filterRows({ width, pixels }: ByteImage, top: number, rows: number): Uint8Array {
-  const stride = width * 4;
-  const filtered = Buffer.allocUnsafe(rows * (stride + 1));
-  const [source, target] = [dataViewOf(pixels), dataViewOf(filtered)];
-  for (let y = top, at = 0; y < top + rows; y++) {
-    filtered[at++] = Filter.up;
-    for (let from = y * stride, end = from + stride; from < end; from += 4, at += 4) {
-      const above = y > 0 ? source.getInt32(from - stride, true) : 0;
-      target.setInt32(at, subtractBytes(source.getInt32(from, true), above), true);
+/** Node runs zlib calls on four threads of its own. */
+const ZLIB_THREADS = 4;
+
+/** Compresses the bands of an image side by side. Only the bands in flight are held uncompressed. */
+async function mapBands(
+  height: number,
+  bandHeight: number,
+  compress: (top: number, rows: number) => Promise<Band>,
+): Promise<Band[]> {
+  const results: Band[] = [];
+  let next = 0;
+  const work = async (): Promise<void> => {
+    while (next * bandHeight < height) {
+      const top = next++ * bandHeight;
+      results[top / bandHeight] = await compress(top, Math.min(bandHeight, height - top));
     }
-  }
-  return filtered;
+  };
+  await Promise.all(Array.from({ length: ZLIB_THREADS }, work));
+  return results;
+}
+
+const FILTER_UP = 2;
+
+/** The row above the first lies before `source`. */
+const filterRow: Kernel<{ source: Integer; target: Integer; rowBytes: Integer }> = defineKernel(
+  'filter',
+  ({ source, target, rowBytes }, y) => {
+    const row = add(source, mul(y, rowBytes));
+    const filtered = add(target, mul(y, rowBytes), y);
+    storeByte(filtered, FILTER_UP);
+    forRange(0, rowBytes, 16, (x) => {
+      const from = add(row, x);
+      storeInts(add(filtered, x), subtractBytes(loadInts(from), loadInts(sub(from, rowBytes))), 1);
+    });
+  },
+);
+
+function filterRows({ width, pixels }: ByteImage, top: number, rows: number): Uint8Array {
+  const rowBytes = width * 4;
+  const source = BENCH_START + rowBytes;
+  const target = source + rows * rowBytes;
+  putOnBench(BENCH_START, top > 0 ? pixels.subarray((top - 1) * rowBytes, top * rowBytes) : new Uint8Array(rowBytes));
+  putOnBench(source, pixels.subarray(top * rowBytes, (top + rows) * rowBytes));
+  runOnBench(filterRow, { source: int(source), target: int(target), rowBytes: int(rowBytes) }, rows);
+  return takeFromBench(target, rows * (1 + rowBytes));
 }
 
 async function deflateBand(filtered: Uint8Array): Promise<Band> {
-  const deflate = createDeflate({ level: 1, chunkSize: BAND_BYTES / 4 });
+  // On filtered renders, looking only for runs is both faster and smaller than zlib's quickest search.
+  const deflate = createDeflate({ strategy: constants.Z_RLE, chunkSize: BAND_BYTES / 4 });
   deflate.write(filtered);
   deflate.flush(constants.Z_SYNC_FLUSH, () => deflate.end());
   const stream = await buffer(deflate);
