@@ -1,5 +1,6 @@
 /** One expression run over one term's domain, and what its values can be explained as. */
 import { InputError } from '../../core/errors.js';
+import { memo } from '../../core/memo.js';
 import { loadShader } from '../wgsl/index.js';
 import { Diagnoser, type Fit, type Observation } from './diagnose.js';
 import { type Settings, sweep } from './domain.js';
@@ -24,18 +25,31 @@ export interface Trial {
 
 export const isFiniteRow = ({ actual }: Observation): boolean => actual.every(Number.isFinite);
 
+type Place = Omit<Row, 'actual'>;
+
 /** Leaves out the settings that are outside the domain. */
-export async function observe(term: Term, subject: Subject, scope: Scope, all: readonly Settings[]): Promise<Row[]> {
-  const places = all.map(scope.settle).flatMap((settings) => {
+function placesOf(term: Term, scope: Scope, all: readonly Settings[]): Place[] {
+  return all.map(scope.settle).flatMap((settings) => {
     const point = term.pointAt(settings);
     return point ? [{ settings, point }] : [];
   });
-  const results = await subject.evaluate(places.map(({ point }) => point));
-  return places.map((place, index) => ({ ...place, actual: results[index] }));
 }
 
+async function rowsAt(subject: Subject, places: readonly Place[]): Promise<Row[]> {
+  const results = await subject.evaluate(places.map(({ point }) => point));
+  return places.map(({ settings, point }, index) => ({ settings, point, actual: results[index] }));
+}
+
+export function observe(term: Term, subject: Subject, scope: Scope, all: readonly Settings[]): Promise<Row[]> {
+  return rowsAt(subject, placesOf(term, scope, all));
+}
+
+/** Each repair of a port is tried at the same places. */
+const sweeps = new WeakMap<Scope, Place[]>();
+
 export async function runTrial(term: Term, subject: Subject, scope: Scope): Promise<Trial> {
-  const all = await observe(term, subject, scope, sweep(term.axes, term.scatteredCount));
+  const places = memo(sweeps, scope, () => placesOf(term, scope, sweep(term.axes, term.scatteredCount)));
+  const all = await rowsAt(subject, places);
   const rows = all.filter(({ point, actual }) => !(actual.some(Number.isNaN) && term.isFragile?.(point)));
   // NaN that also comes elsewhere is not rounding's doing.
   return rows.every(isFiniteRow)

@@ -6,6 +6,8 @@ import { sweep } from '../../golden/verify/domain.js';
 import { verifyPort } from '../../golden/verify/index.js';
 import { TERMS } from '../../golden/verify/terms/index.js';
 import '../../golden/vitest.js';
+import { reflectedLight } from '../../raster/shading/brdf.js';
+import { coreSurface } from '../../raster/shading/surface.js';
 import { CORRECT, mutated } from './support.js';
 
 const EMPTY = { code: '' };
@@ -32,6 +34,17 @@ describe('inputs', () => {
 });
 
 describe('the reference', () => {
+  it.each(['gltf', 'schlick-ggx'])("is the renderer's own BRDF in the %s model", (model) => {
+    const points = sweep(TERMS.brdf.axes).map(TERMS.brdf.pointAt).filter(Boolean);
+    const errors = points.flatMap((point) => {
+      const reflected = reflectedLight(coreSurface({ ...point, normal: point.n, view: point.v }), point.l, { model });
+      const expected = TERMS.brdf.expected(point, { model, floor: 0.045 });
+      return expected.map((part, channel) => Math.abs((part * point.nDotL) / reflected[channel] - 1));
+    });
+    expect(points.length).toBeGreaterThan(1000);
+    expect(Math.max(...errors)).toBeLessThan(1e-9);
+  });
+
   it('gives the known value for a grey dielectric, head on', () => {
     const point = TERMS.brdf.pointAt({ ...sweep(TERMS.brdf.axes, 0)[0], spread: 0, red: 0.5 });
     expect(TERMS.brdf.expected(point, { model: 'gltf', floor: 0.045 })[0]).toBeCloseTo(0.2037, 4);

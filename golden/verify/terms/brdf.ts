@@ -1,12 +1,6 @@
 /** The whole material under one light. */
 import { SHADING_MODELS } from '../../../core/frame/types.js';
-import { add, mul, vec3 } from '../../../core/kernel/index.js';
 import type { Vector3 } from '../../../core/math/types.js';
-import { memo } from '../../../core/memo.js';
-import type { ShadingPort } from '../../../core/optics/port.js';
-import { reflectedLight } from '../../../raster/shading/brdf.js';
-import { reflectanceOf } from '../../../raster/shading/reflectance.js';
-import { coreSurface, type Surface } from '../../../raster/shading/surface.js';
 import { DIELECTRIC_F0, eachOf, type Point } from '../point.js';
 import { defineTerm, type Hypothesis, mistake } from '../term.js';
 import { energy, reciprocity } from './laws.js';
@@ -40,44 +34,32 @@ interface BrdfKnobs extends LobeKnobs, SurfaceKnobs {
   readonly hasCosine?: boolean;
 }
 
-/** A search tries thousands of variants at the same few points. */
-const surfaces = new WeakMap<Point, Surface>();
-
-/** A wrong f0 is that of the metal and of the dielectric alike. */
-export function surfaceAt(point: Point, knobs: SurfaceKnobs): Surface {
-  const { n: normal, v: view, baseColor, metallic, roughness } = point;
-  const surface = memo(surfaces, point, () => coreSurface({ normal, view, baseColor, metallic, roughness }));
+export function diffuseColorAt({ baseColor, metallic }: Point, knobs: SurfaceKnobs): Vector3 {
   const gain = (knobs.diffuseGain ?? 1) * (knobs.subtractsF0 ? 1 - DIELECTRIC_F0 : 1);
-  const diffuseColor = knobs.dielectricShare ? mul(baseColor, knobs.dielectricShare(metallic)) : surface.diffuseColor;
-  const [dielectric, metal] = [0, 1].map((end) => knobs.f0 && reflectanceOf(knobs.f0({ ...point, metallic: end })));
-  return {
-    ...surface,
-    diffuseColor: gain === 1 ? diffuseColor : mul(diffuseColor, gain),
-    dielectric: dielectric ?? surface.dielectric,
-    metal: metal ?? surface.metal,
-  };
+  const share = gain * (knobs.dielectricShare?.(metallic) ?? 1 - metallic);
+  return eachOf(baseColor, (part) => part * share);
 }
 
-/** The renderer's own sum of lobes, over terms that the knobs may have turned. */
+/** A wrong f0 is that of the metal and of the dielectric alike. */
+export function f0At(point: Point, { f0 }: SurfaceKnobs, metallic: 0 | 1): Vector3 {
+  return f0?.({ ...point, metallic }) ?? (metallic ? point.baseColor : [DIELECTRIC_F0, DIELECTRIC_F0, DIELECTRIC_F0]);
+}
+
+/** What the reflection leaves for the diffuse lobe. In glTF only the dielectric's own reflection counts. */
+function diffuseShareAt(point: Point, knobs: BrdfKnobs, fresnel: Vector3): Vector3 {
+  if (knobs.diffuseShare) return knobs.diffuseShare(fresnel);
+  if (knobs.mixesF0 || knobs.model !== 'gltf') return eachOf(fresnel, (part) => 1 - part);
+  const share = 1 - Math.max(...fresnelAt(f0At(point, knobs, 0), point, knobs));
+  return [share, share, share];
+}
+
+/** With no knob turned, a test holds it equal to the renderer's `reflectedLight`, which is too slow for a search. */
 function brdfAt(point: Point, knobs: BrdfKnobs): Vector3 {
-  const surface = surfaceAt(point, knobs);
-  const port: ShadingPort = {
-    key: 'variant',
-    distribution: () => distributionOf(point, knobs),
-    visibility: () => visibilityOf(point, knobs),
-    fresnel: ({ f0 }) => fresnelAt(f0 as Vector3, point, knobs),
-  };
-  const options = { model: knobs.mixesF0 ? 'schlick-ggx' : knobs.model, port };
-  const { diffuseShare, hasCosine } = knobs;
-  const reflected = reflectedLight(diffuseShare ? { ...surface, diffuseColor: vec3(0) } : surface, point.l, options);
-  const ownDiffuse = diffuseShare
-    ? mul(
-        surface.diffuseColor,
-        diffuseShare(fresnelAt(knobs.f0?.(point) ?? point.f0, point, knobs)),
-        point.nDotL / Math.PI,
-      )
-    : 0;
-  return eachOf(add(reflected, ownDiffuse) as Vector3, (part) => (hasCosine ? part : part / point.nDotL));
+  const lobe = distributionOf(point, knobs) * visibilityOf(point, knobs);
+  const fresnel = fresnelAt(knobs.f0?.(point) ?? point.f0, point, knobs);
+  const [color, share] = [diffuseColorAt(point, knobs), diffuseShareAt(point, knobs, fresnel)];
+  const cosine = knobs.hasCosine ? point.nDotL : 1;
+  return eachOf(fresnel, (part, channel) => (part * lobe + (color[channel] * share[channel]) / Math.PI) * cosine);
 }
 
 export const METALLIC_MISTAKES: readonly Hypothesis<SurfaceKnobs>[] = [

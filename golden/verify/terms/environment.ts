@@ -6,10 +6,11 @@ import { schlickWeight } from '../../../core/optics/microfacet.js';
 import type { Context } from '../../../raster/shading/context.js';
 import { indirectLight } from '../../../raster/shading/environment.js';
 import { mixReflectance, reflectanceOf, specularAlbedo } from '../../../raster/shading/reflectance.js';
+import { coreSurface } from '../../../raster/shading/surface.js';
 import { choice, crowded, linear } from '../domain.js';
 import { COSINE_AXES, type Point, pointByCosines } from '../point.js';
 import { type Convention, defineTerm, fitted, type Knobs, type Mistake, mistake } from '../term.js';
-import { METALLIC_MISTAKES, type SurfaceKnobs, surfaceAt } from './brdf.js';
+import { diffuseColorAt, f0At, METALLIC_MISTAKES, type SurfaceKnobs } from './brdf.js';
 import { tinted } from './lights.js';
 import { F0_MISTAKES } from './lobe-mistakes.js';
 import { METALLIC } from './microfacet.js';
@@ -136,7 +137,13 @@ interface SumKnobs extends SurfaceKnobs {
 }
 
 function splitSum(point: Surrounded, knobs: SumKnobs): Vector3 {
-  const surface = surfaceAt(point, knobs);
+  const { n: normal, v: view, baseColor, metallic, roughness } = point;
+  const surface = {
+    ...coreSurface({ normal, view, baseColor, metallic, roughness }),
+    diffuseColor: diffuseColorAt(point, knobs),
+    dielectric: reflectanceOf(f0At(point, knobs, 0)),
+    metal: reflectanceOf(f0At(point, knobs, 1)),
+  };
   const [radiance, irradiance] = [point.radiance, point.irradiance].map((light) =>
     mul(knobs.alterLight?.(light) ?? light, point.occlusion),
   );
@@ -152,8 +159,8 @@ function splitSum(point: Surrounded, knobs: SumKnobs): Vector3 {
     );
     return add(diffuse, specular) as Vector3;
   }
-  const { f0 } = mixReflectance(surface.dielectric, surface.metal, point.metallic);
-  const rim = mix(f0, max(f0, 1 - point.roughness), schlickWeight(point.nDotV));
+  const { f0 } = mixReflectance(surface.dielectric, surface.metal, metallic);
+  const rim = mix(f0, max(f0, 1 - roughness), schlickWeight(point.nDotV));
   const single = add(mul(knobs.scalesRim ? rim : f0, table[0]), table[1]);
   return knobs.form({
     radiance,

@@ -1,16 +1,16 @@
 /** D, the visibility term and Fresnel, each with the knobs that turn it into a port's variant. */
 import { LARGEST_HALF } from '../../../core/image/half.js';
-import { mix, type Vec3 } from '../../../core/kernel/index.js';
+import type { Vec3 } from '../../../core/kernel/index.js';
 import { exp2, pow } from '../../../core/math/elementary.js';
 import type { Vector3 } from '../../../core/math/types.js';
 import {
-  fresnelSchlick,
   ggxDistribution,
   schlickGgxDirectK,
   schlickGgxVisibility,
+  schlickWeight,
   smithVisibility,
 } from '../../../core/optics/microfacet.js';
-import type { Point } from '../point.js';
+import { eachOf, type Point } from '../point.js';
 import type { Convention, Knobs } from '../term.js';
 import { ROUNDING } from '../tolerance.js';
 
@@ -58,9 +58,8 @@ export function visibilityOf(point: Point, knobs: LobeKnobs): number {
 export function fresnelAt(f0: Vector3, point: Point, knobs: LobeKnobs): Vector3 {
   const cosine = Math.min(knobs.fresnelCosine?.(point) ?? point.vDotH, 1);
   const f90 = knobs.f90?.(f0) ?? 1;
-  if (!knobs.fresnelWeight && !knobs.alterF) return fresnelSchlick(f0, cosine, f90) as Vector3;
-  const weight = knobs.fresnelWeight?.(cosine) ?? (fresnelSchlick(0, cosine) as number);
-  return (knobs.alterF?.(f0, weight, point) ?? mix(f0, f90, weight)) as Vector3;
+  const weight = knobs.fresnelWeight?.(cosine) ?? (schlickWeight(cosine) as number);
+  return (knobs.alterF?.(f0, weight, point) as Vector3) ?? eachOf(f0, (part) => part + (f90 - part) * weight);
 }
 
 /** Every change raises the lobe for one sign, so none hides another. H is least certain when V and L nearly cancel. */
