@@ -22,7 +22,7 @@ export async function createGpuBackend(): Promise<Backend> {
     subpixelBits: rasterizer.subpixelBits,
     render: (plan) =>
       gpu.run(
-        () => renderFrame(gpu, resources, rasterizer, plan).finally(() => resources.cache.endFrame()),
+        () => renderFrame(gpu, resources, rasterizer, plan).finally(() => resources.cache.endRound()),
         // An object that failed validation stays invalid, so none may be kept.
         () => resources.cache.clear(),
       ),

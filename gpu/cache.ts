@@ -1,4 +1,5 @@
 import { memo } from '../core/memo.js';
+import { type Resident, Residents } from '../core/residents.js';
 
 /** What a resource is made from. Objects count by identity. */
 export type Key = readonly (object | string | number | boolean | undefined)[];
@@ -9,93 +10,34 @@ export interface Made<T> {
   readonly release?: () => void;
 }
 
-interface Entry extends Made<unknown> {
-  readonly name: string;
-  /** What was asked for while it was made. */
-  readonly needs: readonly Entry[];
-  lastFrame: number;
-}
-
-/** What a pipeline, bind group or view is assumed to weigh, so that their number is bounded too. */
+/** What a bind group or view is assumed to weigh, so that their number is bounded too. */
 const NOMINAL_BYTES = 16 << 10;
 
-/**
- * GPU objects kept between frames. Whatever the latest frame used stays; older objects are released, least recently used
- * first, while they weigh more than `spareBytes`. Keys are held weakly, so the cache keeps no scene alive.
- */
-export class ResourceCache {
-  /** In order of last use. */
-  private readonly entries = new Map<string, Entry>();
+/** GPU objects kept between frames, by key. What is asked for while one is made stays for as long as it is used. */
+export class ResourceCache extends Residents {
   private readonly ids = new WeakMap<object, number>();
   private nextId = 0;
-  private frame = 0;
-  private needs?: Entry[];
-
-  constructor(private readonly spareBytes: number) {}
+  private needs?: Resident[];
 
   get<T>(key: Key, make: () => Made<T>): T {
-    const name = this.nameOf(key);
-    let entry = this.entries.get(name);
-    if (!entry || !this.renew(entry)) {
-      entry?.release?.();
-      entry = this.create(name, make);
-    }
-    this.needs?.push(entry);
-    return entry.value as T;
+    const name = key.map((part) => (typeof part === 'object' ? `#${this.idOf(part)}` : part)).join('|');
+    const resident = this.find(this, name) ?? this.create(name, make);
+    this.needs?.push(resident);
+    return resident.value as T;
   }
 
-  endFrame(): void {
-    const unused = [...this.entries].filter(([, entry]) => entry.lastFrame !== this.frame);
-    let excess = unused.reduce((sum, [, entry]) => sum + weightOf(entry), -this.spareBytes);
-    for (const [name, entry] of unused) {
-      if (excess <= 0) break;
-      excess -= weightOf(entry);
-      entry.release?.();
-      this.entries.delete(name);
-    }
-    this.frame++;
-  }
-
-  clear(): void {
-    for (const entry of this.entries.values()) entry.release?.();
-    this.entries.clear();
-  }
-
-  /** Marks it and all that it needs as used, unless one of them is gone. */
-  private renew(entry: Entry): boolean {
-    if (this.entries.get(entry.name) !== entry) return false;
-    if (entry.lastFrame === this.frame) return true;
-    if (!entry.needs.every((need) => this.renew(need))) return false;
-    this.use(entry);
-    return true;
-  }
-
-  private create(name: string, make: () => Made<unknown>): Entry {
+  private create(name: string, make: () => Made<unknown>): Resident {
     const [outer, needs] = [this.needs, []];
     this.needs = needs;
     try {
-      return this.use({ ...make(), name, needs, lastFrame: this.frame });
+      const { value, bytes = 0, release } = make();
+      return this.add(this, name, { value, bytes: Math.max(Math.ceil(bytes), NOMINAL_BYTES), needs, release });
     } finally {
       this.needs = outer;
     }
   }
 
-  private use(entry: Entry): Entry {
-    entry.lastFrame = this.frame;
-    this.entries.delete(entry.name);
-    this.entries.set(entry.name, entry);
-    return entry;
-  }
-
-  private nameOf(key: Key): string {
-    return key.map((part) => (typeof part === 'object' ? `#${this.idOf(part)}` : part)).join('|');
-  }
-
   private idOf(object: object): number {
     return memo(this.ids, object, () => this.nextId++);
   }
-}
-
-function weightOf(entry: Entry): number {
-  return Math.max(entry.bytes ?? 0, NOMINAL_BYTES);
 }

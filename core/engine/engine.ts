@@ -1,12 +1,12 @@
 /** The one memory and pool of threads that loading, baking and rendering share within a process. */
 import type { Worker } from 'node:worker_threads';
 import { BackendError, InputError } from '../errors.js';
+import { Residents } from '../residents.js';
 import { Heap } from './heap.js';
 import { builtFile } from './locate.js';
 import { Pool } from './pool.js';
 import { Programs } from './programs.js';
 import { MAX_THREADS, type TaskReply } from './protocol.js';
-import { Residents } from './residents.js';
 import { type Parts, Session } from './session.js';
 import { threadCount } from './thread-count.js';
 
@@ -20,6 +20,8 @@ export interface EngineOptions {
 
 /** With no user for this long, the workers end and the memory is released. */
 const LINGER_MILLISECONDS = 2000;
+/** What earlier sessions may leave in memory, beyond what the latest one used. */
+const SPARE_BYTES = 128 << 20;
 
 let parts: Parts | undefined;
 let users = 0;
@@ -30,7 +32,7 @@ function currentParts(): Parts {
   if (parts) return parts;
   const heap = new Heap();
   const pool = new Pool(heap);
-  parts = { heap, pool, programs: new Programs(pool), residents: new Residents(heap) };
+  parts = { heap, pool, programs: new Programs(pool), residents: new Residents(SPARE_BYTES) };
   return parts;
 }
 
@@ -71,11 +73,10 @@ export function withEngine<T>(
     const engine = currentParts();
     const session = new Session(engine, threadCount(threads), signal);
     engine.programs.beginSession();
-    engine.residents.beginSession();
     try {
       return await session.temporarily(() => body(session));
     } finally {
-      engine.residents.trim();
+      engine.residents.endRound();
     }
   });
   lastSession = result.then(release, release);

@@ -1,15 +1,28 @@
 import { Bound, type Kernel, packParameters, Stored } from '../kernel/parameters.js';
+import type { Contents, Resident, Residents } from '../residents.js';
 import { copyBytes } from './copy.js';
 import type { Heap } from './heap.js';
 import type { DispatchOptions, Pool } from './pool.js';
 import type { Programs } from './programs.js';
-import type { Resident, Residents } from './residents.js';
 
 export interface Parts {
   readonly heap: Heap;
   readonly pool: Pool;
   readonly programs: Programs;
   readonly residents: Residents;
+}
+
+/** What the JavaScript side of a resident is taken to weigh, so that their number is bounded too. */
+const NOMINAL_BYTES = 1024;
+
+/** Apart from `Session`, so that `release` does not close over the resident's owner. */
+function holding(heap: Heap, blocks: readonly number[]): Pick<Contents, 'bytes' | 'release'> {
+  return {
+    bytes: blocks.reduce((sum, block) => sum + heap.sizeOf(block), NOMINAL_BYTES),
+    release() {
+      for (const block of blocks) heap.free(block);
+    },
+  };
 }
 
 /** Sole use of the kernels' memory and threads. What it allocates is freed when it ends. */
@@ -105,7 +118,11 @@ export class Session {
       this.needs = needs;
       try {
         const value = await create();
-        return this.parts.residents.add(owner, tag, { value, needs, blocks: this.blocks.splice(0) });
+        return this.parts.residents.add(owner, tag, {
+          value,
+          needs,
+          ...holding(this.parts.heap, this.blocks.splice(0)),
+        });
       } finally {
         this.needs = outer;
       }

@@ -19,7 +19,7 @@ it('keeps what a frame uses, and no more than its allowance besides', () => {
           return { value: size, bytes: size * MEGABYTE, release: () => alive.delete(size) };
         });
       }
-      cache.endFrame();
+      cache.endRound();
       expect(sizes.every((size) => alive.has(size))).toBe(true);
       expect([...alive].filter((size) => !sizes.includes(size)).reduce((a, b) => a + b, 0)).toBeLessThanOrEqual(20);
     }

@@ -1,41 +1,33 @@
-import { memo } from '../memo.js';
-import type { Heap } from './heap.js';
-
-/** What earlier sessions may leave in memory, beyond what the current one uses. */
-const IDLE_BUDGET_BYTES = 128 << 20;
-/** What the JavaScript side of a resident is taken to weigh, so that their number is bounded too. */
-const NOMINAL_BYTES = 1024;
+import { memo } from './memo.js';
 
 export interface Contents {
   readonly value: unknown;
-  readonly blocks: readonly number[];
-  /** The residents whose addresses it may hold. */
+  readonly bytes: number;
+  /** The residents that it refers to. It is of no use once one of them is gone. */
   readonly needs: readonly Resident[];
+  readonly release?: () => void;
 }
 
 export interface Resident extends Contents {
   readonly owner: WeakRef<object>;
   readonly tag: string;
-  readonly bytes: number;
-  session: number;
+  round: number;
 }
 
-/** Uploads that outlive a session, found by the object that they were made from. The least recently used go first. */
+/**
+ * Uploads and other objects that outlive a round of work, such as a frame, found by the object that they were made from.
+ * Whatever the latest round used stays. The rest are released, least recently used first, while they weigh more than
+ * `spareBytes`. Owners are held weakly, so no scene is kept alive.
+ */
 export class Residents {
   private readonly byOwner = new WeakMap<object, Map<string, Resident>>();
   /** Oldest use first. */
   private readonly present = new Set<Resident>();
-  private session = 0;
+  private round = 0;
   private idleBytes = 0;
   private usedBytes = 0;
 
-  constructor(private readonly heap: Heap) {}
-
-  beginSession(): void {
-    this.session++;
-    this.idleBytes += this.usedBytes;
-    this.usedBytes = 0;
-  }
+  constructor(private readonly spareBytes: number) {}
 
   find(owner: object, tag: string): Resident | undefined {
     const resident = this.byOwner.get(owner)?.get(tag);
@@ -45,24 +37,34 @@ export class Residents {
   }
 
   add(owner: object, tag: string, contents: Contents): Resident {
-    const bytes = contents.blocks.reduce((sum, block) => sum + this.heap.sizeOf(block), NOMINAL_BYTES);
-    const resident = { ...contents, owner: new WeakRef(owner), tag, bytes, session: 0 };
+    const resident = { ...contents, owner: new WeakRef(owner), tag, round: this.round };
     memo(this.byOwner, owner, () => new Map()).set(tag, resident);
     this.use(resident);
     return resident;
   }
 
-  /** Frees what this session has not used, down to the budget. */
-  trim(): void {
+  endRound(): void {
     for (const resident of this.present) {
-      if (this.idleBytes <= IDLE_BUDGET_BYTES || resident.session === this.session) return;
+      if (this.idleBytes <= this.spareBytes || resident.round === this.round) break;
       this.evict(resident);
     }
+    this.beginRound();
+  }
+
+  clear(): void {
+    this.beginRound();
+    for (const resident of this.present) this.evict(resident);
+  }
+
+  private beginRound(): void {
+    this.round++;
+    this.idleBytes += this.usedBytes;
+    this.usedBytes = 0;
   }
 
   /** Marks it and all that it needs as used, unless one of them is gone. */
   private renew(resident: Resident): boolean {
-    if (resident.session === this.session) return true;
+    if (resident.round === this.round) return true;
     if (!this.present.has(resident) || !resident.needs.every((need) => this.renew(need))) return false;
     this.idleBytes -= resident.bytes;
     this.present.delete(resident);
@@ -71,7 +73,7 @@ export class Residents {
   }
 
   private use(resident: Resident): void {
-    resident.session = this.session;
+    resident.round = this.round;
     this.usedBytes += resident.bytes;
     this.present.add(resident);
   }
@@ -81,6 +83,6 @@ export class Residents {
     if (owner) this.byOwner.get(owner)?.delete(resident.tag);
     this.present.delete(resident);
     this.idleBytes -= resident.bytes;
-    for (const block of resident.blocks) this.heap.free(block);
+    resident.release?.();
   }
 }
