@@ -3,7 +3,7 @@ import { type Gpu, openGpu } from './device.js';
 import { drawBackdrop } from './passes/backdrop.js';
 import { clusterLights, usesClusters } from './passes/clusters.js';
 import { drawGBuffer, finishSolids, isDeferred, lightGBuffer } from './passes/deferred.js';
-import { displayRadiance, pixelTarget } from './passes/display.js';
+import { displayRadiance, type Picture, pixelTarget } from './passes/display.js';
 import { postProcess } from './passes/post.js';
 import { canDisplayDirectly, drawScene, radianceTarget } from './passes/scene.js';
 import { drawVisibility } from './passes/visibility.js';
@@ -46,11 +46,7 @@ async function renderFrame(gpu: Gpu, resources: Resources, rasterizer: Rasterize
 }
 
 /** The passes of a frame, in order. */
-async function runPasses(
-  resources: Resources,
-  rasterizer: Rasterizer,
-  plan: FramePlan,
-): Promise<{ pixels: GPUTexture; linear?: GPUTexture }> {
+async function runPasses(resources: Resources, rasterizer: Rasterizer, plan: FramePlan): Promise<Picture> {
   const visibility = plan.visibility && (await drawVisibility(resources, plan));
   const clusters = usesClusters(plan) ? await clusterLights(resources, plan) : undefined;
   const backdrop = plan.backdrop && (await drawBackdrop(resources, plan.backdrop, { visibility, clusters }));

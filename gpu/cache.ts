@@ -4,10 +4,11 @@ import { type Resident, Residents } from '../core/residents.js';
 /** What a resource is made from. Objects count by identity. */
 export type Key = readonly (object | string | number | boolean | undefined)[];
 
-export interface Made<T> {
+interface Made<T> {
   readonly value: T;
   readonly bytes?: number;
-  readonly release?: () => void;
+  /** Destroyed with it. A callback would keep alive all that its maker could see, such as the scene. */
+  readonly owns?: { destroy(): void };
 }
 
 /** What a bind group or view is assumed to weigh, so that their number is bounded too. */
@@ -30,7 +31,8 @@ export class ResourceCache extends Residents {
     const [outer, needs] = [this.needs, []];
     this.needs = needs;
     try {
-      const { value, bytes = 0, release } = make();
+      const { value, bytes = 0, owns } = make();
+      const release = owns?.destroy.bind(owns);
       return this.add(this, name, { value, bytes: Math.max(Math.ceil(bytes), NOMINAL_BYTES), needs, release });
     } finally {
       this.needs = outer;

@@ -2,6 +2,7 @@ import type { FramePlan } from '../core/frame/types.js';
 import { cos, sin } from '../core/math/elementary.js';
 import { memo } from '../core/memo.js';
 import type { Light } from '../core/scene/posed.js';
+import { changingBuffer } from './bindings.js';
 import { brdfTableBinding, cubeBinding } from './lighting-textures.js';
 import type { BindGroup, Binding, Resources } from './resources.js';
 import { packStructs, type StructValues } from './structs.js';
@@ -22,11 +23,8 @@ export function viewAndLights(resources: Resources, plan: FramePlan): Binding[] 
   const uniforms = packStructs('Frame', [frameValues(plan)]);
   const lights = memo(packedLights, plan.lights, () => packStructs('Light', plan.lights.map(lightValues)));
   return [
-    { layout: { buffer: {} }, resource: resources.changingBuffer('frame', GPUBufferUsage.UNIFORM, uniforms) },
-    {
-      layout: { buffer: { type: 'read-only-storage' } },
-      resource: resources.changingBuffer('lights', GPUBufferUsage.STORAGE, lights),
-    },
+    changingBuffer(resources, 'frame', 'uniform', uniforms),
+    changingBuffer(resources, 'lights', 'read-only-storage', lights),
   ];
 }
 

@@ -35,7 +35,7 @@ export function geometryOf({ cache, device }: Resources, draw: Draw, unshared: b
     buffer.unmap();
     const attributes = streams.map(({ name, components }) => ({ name, components }));
     const value = { buffer, attributes, format: attributes.map(({ name }) => name).join(), indexOffset };
-    return { value, bytes: size, release: () => buffer.destroy() };
+    return { value, bytes: size, owns: buffer };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { FramePlan } from '../core/frame/types.js';
 import { cos, log, sin } from '../core/math/elementary.js';
 import type { Material } from '../core/scene/material.js';
+import { bufferAs } from './bindings.js';
 import { mapsOf } from './maps.js';
 import type { BindGroup, Resources } from './resources.js';
 import { packStructs, type StructValues } from './structs.js';
@@ -24,7 +25,7 @@ function bind(resources: Resources, material: Material, plan: FramePlan): BoundM
     packStructs('Material', [{ ...factorsOf(material), uvTransforms }]),
   );
   const group = resources.bindGroup(GPUShaderStage.FRAGMENT | GPUShaderStage.COMPUTE, [
-    { layout: { buffer: {} }, resource: uniforms },
+    bufferAs('uniform', uniforms),
     ...bindings,
   ]);
   return { ...group, code: constants(featuresOf(material)) + code };

@@ -52,12 +52,19 @@ function preludeOf({ plan, target }: PassState): string {
   );
 }
 
+/** All of a pass's state that its pipelines depend on, besides `doubleSided`. */
 export function keyOf(state: PassState): Key {
-  return [preludeOf(state), state.plan.sampling, state.target.format, state.target.sampleCount, state.depthInShader];
+  const { plan, target, depthInShader } = state;
+  return [preludeOf(state), plan.sampling, plan.port?.key, target.format, target.sampleCount, depthInShader];
 }
 
 export function frameCode(state: PassState): string {
   return preludeOf(state) + wgsl(...FRAME_FILES, `sampling-${state.plan.sampling}`);
+}
+
+export function colorFormatsOf({ format }: GPUTexture): GPUTextureFormat[] {
+  if (format === DEPTH_FORMAT) return [];
+  return Array(format === G_BUFFER_FORMAT ? G_BUFFER_TARGETS : 1).fill(format);
 }
 
 function targetStates(
@@ -65,10 +72,9 @@ function targetStates(
   stage: GPUProgrammableStage | undefined,
   blended: boolean,
 ): Omit<GPURenderPipelineDescriptor, 'layout' | 'vertex'> {
-  const color = { format: target.format, blend: blended ? { color: OVER, alpha: OVER } : undefined };
-  const colors = Array(target.format === G_BUFFER_FORMAT ? G_BUFFER_TARGETS : 1).fill(color);
+  const blend = blended ? { color: OVER, alpha: OVER } : undefined;
   return {
-    fragment: stage && { ...stage, targets: target.format === DEPTH_FORMAT ? [] : colors },
+    fragment: stage && { ...stage, targets: colorFormatsOf(target).map((format) => ({ format, blend })) },
     depthStencil: { format: DEPTH_FORMAT, depthCompare: 'greater-equal', depthWriteEnabled: !blended },
     multisample: { count: target.sampleCount },
   };
@@ -134,7 +140,7 @@ export class SurfaceStates {
     const stores = pass.target.format === G_BUFFER_FORMAT;
     const fits = stores && fitsGBuffer(material);
     const pipeline = resources.renderPipeline(
-      ['surface', ...this.passKey, bound.code, format, blended, doubleSided, fits, pass.plan.port?.key],
+      ['surface', ...this.passKey, bound.code, format, blended, doubleSided, fits],
       [pass.frame, bound],
       () =>
         [

@@ -1,5 +1,5 @@
 import { BackendError } from '../core/errors.js';
-import { type Key, type Made, ResourceCache } from './cache.js';
+import { type Key, ResourceCache } from './cache.js';
 
 /** One numbered slot of a bind group: its kind and what fills it. */
 export interface Binding {
@@ -16,6 +16,16 @@ export interface TextureShape extends Omit<GPUTextureDescriptor, 'size'> {
   readonly size: readonly [width: number, height: number, layers?: number];
 }
 
+export interface Extent {
+  readonly width: number;
+  readonly height: number;
+}
+
+interface TexelStep {
+  readonly extent: Extent;
+  readonly bindings: readonly Binding[];
+}
+
 /** Memory kept for scenes and image sizes other than the latest frame's. */
 const SPARE_BYTES = 256 << 20;
 /** A rough weight for the machine code that a driver keeps for one pipeline. */
@@ -28,12 +38,8 @@ export function texelBytes(format: GPUTextureFormat): number {
 }
 
 /** The length of a mip chain that goes down to one texel. */
-export function levelCount({ width, height }: { width: number; height: number }): number {
+export function levelCount({ width, height }: Extent): number {
   return 32 - Math.clz32(Math.max(width, height));
-}
-
-function owned(buffer: GPUBuffer): Made<GPUBuffer> {
-  return { value: buffer, bytes: buffer.size, release: () => buffer.destroy() };
 }
 
 /** A device's objects by what they are made from: asking twice for the same thing makes it once. */
@@ -55,11 +61,8 @@ export class Resources {
       const texture = this.device.createTexture({ ...shape, size: [width, height, layers] });
       const upload = fill?.(texture);
       if (upload) this.uploads.push(upload);
-      return {
-        value: texture,
-        bytes: width * height * layers * sampleCount * texelBytes(format) * (mipLevelCount > 1 ? 4 / 3 : 1),
-        release: () => texture.destroy(),
-      };
+      const bytes = width * height * layers * sampleCount * texelBytes(format) * (mipLevelCount > 1 ? 4 / 3 : 1);
+      return { value: texture, bytes, owns: texture };
     });
   }
 
@@ -74,7 +77,10 @@ export class Resources {
   }
 
   buffer(key: Key, size: number, usage: number): GPUBuffer {
-    return this.cache.get(['buffer', ...key, size], () => owned(this.device.createBuffer({ size, usage })));
+    return this.cache.get(['buffer', ...key, size], () => {
+      const buffer = this.device.createBuffer({ size, usage });
+      return { value: buffer, bytes: size, owns: buffer };
+    });
   }
 
   /** `contents` runs only when the buffer is new. */
@@ -83,15 +89,8 @@ export class Resources {
       const bytes = contents();
       const buffer = this.device.createBuffer({ size: bytes.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
       this.device.queue.writeBuffer(buffer, 0, bytes);
-      return owned(buffer);
+      return { value: buffer, bytes: buffer.size, owns: buffer };
     });
-  }
-
-  /** A buffer whose contents are replaced for the commands that are submitted next. */
-  changingBuffer(name: string, usage: number, contents: ArrayBuffer): GPUBuffer {
-    const buffer = this.buffer([name], contents.byteLength, usage | GPUBufferUsage.COPY_DST);
-    this.device.queue.writeBuffer(buffer, 0, contents);
-    return buffer;
   }
 
   sampler(descriptor: GPUSamplerDescriptor): GPUSampler {
@@ -131,18 +130,20 @@ export class Resources {
   }
 
   /** Runs a compute shader whose workgroups are 64 by 1 once for each texel of `extent`. */
-  forEachTexel(
-    extent: { width: number; height: number },
-    key: Key,
-    bindings: readonly Binding[],
-    code: () => string,
-  ): Promise<void> {
-    const group = this.bindGroup(GPUShaderStage.COMPUTE, bindings);
+  forEachTexel(extent: Extent, key: Key, bindings: readonly Binding[], code: () => string): Promise<void> {
+    return this.forEachTexelInTurn([{ extent, bindings }], key, code);
+  }
+
+  /** As `forEachTexel` for each step, in one submission. */
+  forEachTexelInTurn(steps: readonly TexelStep[], key: Key, code: () => string): Promise<void> {
     return this.submit((encoder) => {
       const pass = encoder.beginComputePass();
-      pass.setPipeline(this.computePipeline(key, [group], code));
-      pass.setBindGroup(0, group.group);
-      pass.dispatchWorkgroups(Math.ceil(extent.width / WORKGROUP_WIDTH), extent.height);
+      for (const { extent, bindings } of steps) {
+        const group = this.bindGroup(GPUShaderStage.COMPUTE, bindings);
+        pass.setPipeline(this.computePipeline(key, [group], code));
+        pass.setBindGroup(0, group.group);
+        pass.dispatchWorkgroups(Math.ceil(extent.width / WORKGROUP_WIDTH), extent.height);
+      }
       pass.end();
     });
   }

@@ -1,4 +1,5 @@
 import type { FramePlan } from '../../core/frame/types.js';
+import { reading, writing } from '../bindings.js';
 import type { SceneInputs } from '../frame-group.js';
 import { levelCount, type Resources } from '../resources.js';
 import { wgsl } from '../wgsl.js';
@@ -12,19 +13,11 @@ export async function drawBackdrop(resources: Resources, plan: FramePlan, inputs
   const mipLevelCount = levelCount(plan.view);
   const backdrop = resources.texture(['backdrop'], { size: [width, height], format, mipLevelCount, usage });
   await drawScene(resources, plan, backdrop, inputs);
-  for (let level = 1; level < mipLevelCount; level++) {
-    await resources.forEachTexel(
-      { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) },
-      ['halve'],
-      [
-        {
-          layout: { texture: { sampleType: 'unfilterable-float' } },
-          resource: resources.levelView(backdrop, level - 1),
-        },
-        { layout: { storageTexture: { format } }, resource: resources.levelView(backdrop, level) },
-      ],
-      () => `alias Level = texture_storage_2d<${format}, write>;\n${wgsl('halve')}`,
-    );
-  }
+  const halvings = Array.from({ length: mipLevelCount - 1 }, (_, finer) => ({
+    extent: { width: Math.max(width >> (finer + 1), 1), height: Math.max(height >> (finer + 1), 1) },
+    bindings: [reading(resources, backdrop, finer), writing(resources, backdrop, finer + 1)],
+  }));
+  const code = (): string => `alias Level = texture_storage_2d<${format}, write>;\n${wgsl('halve')}`;
+  await resources.forEachTexelInTurn(halvings, ['halve'], code);
   return backdrop;
 }

@@ -1,6 +1,7 @@
 import { type FramePlan, isDataAov } from '../../core/frame/types.js';
 import { difference, dot } from '../../core/math/vector.js';
 import type { Light } from '../../core/scene/posed.js';
+import { bufferAs, changingBuffer } from '../bindings.js';
 import { viewAndLights } from '../frame-group.js';
 import type { Binding, Resources } from '../resources.js';
 import { packStructs } from '../structs.js';
@@ -38,10 +39,6 @@ function sliceDepths({ lights, view }: FramePlan): { nearest: number; span: numb
   return { nearest: Math.min(nearest, 1e30), span: Math.min(Math.max(farthest - nearest, 1e-30), 1e30) };
 }
 
-function storage(resource: GPUBuffer, type: GPUBufferBindingType): Binding {
-  return { layout: { buffer: { type } }, resource };
-}
-
 /** Lists the lights that can reach each cell of the view. Returns the bindings of clusters.wgsl. */
 export async function clusterLights(resources: Resources, plan: FramePlan): Promise<Binding[]> {
   const { view, lights } = plan;
@@ -52,23 +49,23 @@ export async function clusterLights(resources: Resources, plan: FramePlan): Prom
   const listWords = columns * rows * SLICES * (2 + Math.min(lights.length, MEAN_LIST_LENGTH));
 
   const values = packStructs('ClusterGrid', [{ counts: [columns, rows, SLICES], maskWords, ...sliceDepths(plan) }]);
-  const grid = storage(resources.changingBuffer('cluster grid', GPUBufferUsage.UNIFORM, values), 'uniform');
+  const grid = changingBuffer(resources, 'cluster grid', 'uniform', values);
   const masks = resources.buffer(['slab masks'], 4 * slabCount * maskWords, GPUBufferUsage.STORAGE);
   const lists = resources.buffer(['cluster lists'], 4 * listWords, GPUBufferUsage.STORAGE);
-  const poolUsed = resources.changingBuffer('cluster pool used', GPUBufferUsage.STORAGE, new ArrayBuffer(4));
+  const poolUsed = changingBuffer(resources, 'cluster pool used', 'storage', [0]);
 
   const frame = viewAndLights(resources, plan);
   await resources.forEachTexel(
     { width: slabCount, height: maskWords },
     ['cluster slabs', view.orthographic],
-    [...frame, grid, storage(masks, 'storage')],
+    [...frame, grid, bufferAs('storage', masks)],
     () => constants({ ORTHOGRAPHIC: view.orthographic }) + wgsl('uniforms', 'cluster-slabs'),
   );
   await resources.forEachTexel(
     { width: columns, height: rows * SLICES },
     ['cluster lists'],
-    [grid, storage(masks, 'read-only-storage'), storage(lists, 'storage'), storage(poolUsed, 'storage')],
+    [grid, bufferAs('read-only-storage', masks), bufferAs('storage', lists), poolUsed],
     () => wgsl('uniforms', 'cluster-lists'),
   );
-  return [grid, storage(lists, 'read-only-storage')];
+  return [grid, bufferAs('read-only-storage', lists)];
 }

@@ -1,4 +1,5 @@
 import { type FramePlan, isDataAov } from '../../core/frame/types.js';
+import { readingType } from '../bindings.js';
 import { frameGroup } from '../frame-group.js';
 import { fitsGBuffer, G_BUFFER_FORMAT, G_BUFFER_TARGETS, STORED_MATERIAL } from '../g-buffer.js';
 import { bindMaterial } from '../material.js';
@@ -6,7 +7,8 @@ import { DEPTH_FORMAT, frameCode, keyOf, type PassState, surfaceCode } from '../
 import type { Binding, Resources } from '../resources.js';
 import { setGuardedViewport } from '../viewport.js';
 import { constants, wgsl } from '../wgsl.js';
-import { depthAttachment, drawSurfaces, type SceneOptions } from './scene.js';
+import { depthAttachment, type SceneOptions } from './scene.js';
+import { drawSurfaces } from './surfaces.js';
 
 /** As in deferred-lighting.wgsl. */
 const WORKGROUP_SIDE = 8;
@@ -38,7 +40,6 @@ export async function drawGBuffer(
       depthStencilAttachment: depthAttachment(resources, radiance, 'clear', 'store'),
     });
     setGuardedViewport(pass, radiance);
-    pass.setBindGroup(0, state.frame.group);
     drawSurfaces(resources, pass, state, plan.solid, false);
     pass.end();
   });
@@ -69,9 +70,9 @@ export async function lightGBuffer(
     const state = { plan, target: radiance, frame: frameGroup(resources, plan, inputs), depthInShader: false };
     const material = bindMaterial(resources, STORED_MATERIAL, plan);
     const groups = [state.frame, material, resources.bindGroup(GPUShaderStage.COMPUTE, bindings)];
-    const pipeline = resources.computePipeline(['deferred lighting', ...keyOf(state), plan.port?.key], groups, () =>
+    const pipeline = resources.computePipeline(['deferred lighting', ...keyOf(state)], groups, () =>
       [
-        `alias GBufferTexture = ${multisampled ? 'texture_multisampled_2d' : 'texture_2d'}<u32>;`,
+        `alias GBufferTexture = ${readingType(gBuffer[0], 'u32')};`,
         `alias LitLayers = texture_storage_2d_array<${format}, write>;`,
         constants({ SAMPLES: sampleCount }),
         surfaceCode(state, STORED_MATERIAL, material, [{ name: 'position', components: 3 }], false),
@@ -113,6 +114,7 @@ function copyLitSamples(resources: Resources, pass: GPURenderPassEncoder, state:
     }),
   );
   pass.setPipeline(pipeline);
+  pass.setBindGroup(0, state.frame.group);
   pass.setBindGroup(1, source.group);
   pass.draw(3);
 }

@@ -1,8 +1,15 @@
 import type { FramePlan } from '../../core/frame/types.js';
+import { changingBuffer, reading, readingType, writing } from '../bindings.js';
 import type { Binding, Resources } from '../resources.js';
 import { constants, enumerator, wgsl } from '../wgsl.js';
 
 export const PIXEL_FORMAT = 'rgba8unorm';
+
+/** A `Frame` before it is read back. */
+export interface Picture {
+  readonly pixels: GPUTexture;
+  readonly linear?: GPUTexture;
+}
 
 export function pixelTarget(resources: Resources, { view }: FramePlan): GPUTexture {
   const usage =
@@ -35,24 +42,20 @@ export async function displayRadiance(
   plan: FramePlan,
   radiance: GPUTexture,
   grade = UNGRADED,
-): Promise<{ pixels: GPUTexture; linear?: GPUTexture }> {
+): Promise<Picture> {
   const pixels = pixelTarget(resources, plan);
   const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
   const size = plan.linear ? ([radiance.width, radiance.height] as const) : ([1, 1] as const);
   const linear = resources.texture(['linear'], { size, format: 'rgba32float', usage });
-  const matte = Float32Array.from(plan.display.matte ?? [0, 0, 0, 0]);
-  const multisampled = radiance.sampleCount > 1;
-  const bindings: Binding[] = [
-    { layout: { texture: { sampleType: 'unfilterable-float', multisampled } }, resource: resources.view(radiance) },
-    ...[pixels, linear].map((target) => ({
-      layout: { storageTexture: { format: target.format } },
-      resource: resources.view(target),
-    })),
-    { layout: { buffer: {} }, resource: resources.changingBuffer('matte', GPUBufferUsage.UNIFORM, matte.buffer) },
+  const bindings = [
+    reading(resources, radiance),
+    writing(resources, pixels),
+    writing(resources, linear),
+    changingBuffer(resources, 'matte', 'uniform', plan.display.matte ?? [0, 0, 0, 0]),
     ...grade.bindings,
   ];
   const prelude = [
-    `alias Radiance = ${multisampled ? 'texture_multisampled_2d' : 'texture_2d'}<f32>;\n`,
+    `alias Radiance = ${readingType(radiance)};\n`,
     constants({ SAMPLES: radiance.sampleCount, KEEPS_LINEAR: plan.linear }),
     displayConstants(plan.display),
     grade.code,

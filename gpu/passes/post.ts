@@ -1,9 +1,10 @@
 import type { FramePlan } from '../../core/frame/types.js';
 import type { ColorTable } from '../../core/post/color-table.js';
 import type { Bloom, BloomStep, Post, Size } from '../../core/post/types.js';
-import type { Binding, Resources } from '../resources.js';
+import { bufferAs, changingBuffer, reading, readingType, writing } from '../bindings.js';
+import type { Resources } from '../resources.js';
 import { constants, enumerator, wgsl } from '../wgsl.js';
-import { displayRadiance, type Grade, PIXEL_FORMAT } from './display.js';
+import { displayRadiance, type Grade, PIXEL_FORMAT, type Picture } from './display.js';
 
 /** The passes that follow the scene, in order. */
 export async function postProcess(
@@ -11,7 +12,7 @@ export async function postProcess(
   plan: FramePlan,
   post: Post,
   radiance: GPUTexture,
-): Promise<{ pixels: GPUTexture; linear?: GPUTexture }> {
+): Promise<Picture> {
   const { width, height, supersample, bloom, lut, fxaa } = post;
   let picture = radiance;
   if (supersample > 1 || (bloom && radiance.sampleCount > 1)) picture = await average(resources, radiance, post);
@@ -21,7 +22,7 @@ export async function postProcess(
   return fxaa ? { ...frame, pixels: await smoothEdges(resources, frame.pixels) } : frame;
 }
 
-function storage(
+function storageTexture(
   resources: Resources,
   name: string,
   { width, height }: Size,
@@ -31,24 +32,10 @@ function storage(
   return resources.texture([name], { size: [width, height], format, usage });
 }
 
-function reading(resources: Resources, texture: GPUTexture): Binding {
-  const multisampled = texture.sampleCount > 1;
-  return { layout: { texture: { sampleType: 'unfilterable-float', multisampled } }, resource: resources.view(texture) };
-}
-
-function writing(resources: Resources, texture: GPUTexture): Binding {
-  return { layout: { storageTexture: { format: texture.format } }, resource: resources.view(texture) };
-}
-
-function uniform(resources: Resources, name: string, values: readonly number[]): Binding {
-  const resource = resources.changingBuffer(name, GPUBufferUsage.UNIFORM, Float32Array.from(values).buffer);
-  return { layout: { buffer: {} }, resource };
-}
-
 async function average(resources: Resources, radiance: GPUTexture, post: Post): Promise<GPUTexture> {
-  const picture = storage(resources, 'averaged', post);
+  const picture = storageTexture(resources, 'averaged', post);
   const prelude =
-    `alias Radiance = ${radiance.sampleCount > 1 ? 'texture_multisampled_2d' : 'texture_2d'}<f32>;\n` +
+    `alias Radiance = ${readingType(radiance)};\n` +
     constants({ SAMPLES: radiance.sampleCount, FACTOR: post.supersample });
   const bindings = [reading(resources, radiance), writing(resources, picture)];
   await resources.forEachTexel(picture, ['average', prelude], bindings, () => prelude + wgsl('post-supersample'));
@@ -60,15 +47,18 @@ async function addBloom(resources: Resources, picture: GPUTexture, { levels, ste
   const textures = [picture];
   for (const [index, { source, target, reach, join, share }] of steps.entries()) {
     const base = textures[target] ?? textures[source];
-    const step = uniform(resources, 'bloom step', [reach, share]);
+    const step = changingBuffer(resources, 'bloom step', 'uniform', [reach, share]);
     const resample = (from: GPUTexture, to: GPUTexture, axis: number, how: BloomStep['join']): Promise<void> => {
       const prelude = constants({ AXIS: axis, JOIN: enumerator('JOIN', how) });
       const bindings = [reading(resources, from), reading(resources, base), writing(resources, to), step];
       return resources.forEachTexel(to, ['bloom', prelude], bindings, () => prelude + wgsl('post-bloom', 'color'));
     };
-    const halfway = storage(resources, 'bloom rows', { width: levels[target].width, height: levels[source].height });
+    const halfway = storageTexture(resources, 'bloom rows', {
+      width: levels[target].width,
+      height: levels[source].height,
+    });
     await resample(textures[source], halfway, 0, 'replace');
-    textures[target] = storage(resources, `bloom ${index}`, levels[target]);
+    textures[target] = storageTexture(resources, `bloom ${index}`, levels[target]);
     await resample(halfway, textures[target], 1, join);
   }
   return textures[0];
@@ -79,14 +69,14 @@ function gradeWith(resources: Resources, table: ColorTable): Grade {
   return {
     code: constants({ IS_CUBE: table.dimensions === 3 }) + wgsl('post-grade'),
     bindings: [
-      uniform(resources, 'colour domain', [...table.domainMin, table.size, ...table.domainMax, 0]),
-      { layout: { buffer: { type: 'read-only-storage' } }, resource: entries },
+      changingBuffer(resources, 'colour domain', 'uniform', [...table.domainMin, table.size, ...table.domainMax, 0]),
+      bufferAs('read-only-storage', entries),
     ],
   };
 }
 
 async function smoothEdges(resources: Resources, pixels: GPUTexture): Promise<GPUTexture> {
-  const smoothed = storage(resources, 'smoothed', pixels, PIXEL_FORMAT);
+  const smoothed = storageTexture(resources, 'smoothed', pixels, PIXEL_FORMAT);
   const bindings = [reading(resources, pixels), writing(resources, smoothed)];
   await resources.forEachTexel(smoothed, ['fxaa'], bindings, () => wgsl('post-fxaa'));
   return smoothed;

@@ -1,10 +1,9 @@
-import { type FramePlan, isDataAov, runsOf } from '../../core/frame/types.js';
-import type { Draw } from '../../core/scene/posed.js';
+import { type FramePlan, isDataAov } from '../../core/frame/types.js';
 import { frameGroup, type SceneInputs } from '../frame-group.js';
-import { geometryOf } from '../geometry.js';
-import { DEPTH_FORMAT, type PassState, SurfaceStates, skyPipeline } from '../pipelines.js';
+import { DEPTH_FORMAT, type PassState, skyPipeline } from '../pipelines.js';
 import type { Resources } from '../resources.js';
 import { setGuardedViewport } from '../viewport.js';
+import { drawSurfaces } from './surfaces.js';
 
 const TRANSPARENT = [0, 0, 0, 0] as const;
 
@@ -48,11 +47,11 @@ export function drawScene(
     const state = { plan, target, frame: frameGroup(resources, plan, inputs), depthInShader };
     const pass = beginPass(resources, encoder, plan, target, finishSolids ? 'load' : 'clear');
     setGuardedViewport(pass, target);
-    pass.setBindGroup(0, state.frame.group);
     if (finishSolids) finishSolids(pass, state);
     else drawSurfaces(resources, pass, state, plan.solid, false);
     if (plan.background.type === 'sky') {
       pass.setPipeline(skyPipeline(resources, state));
+      pass.setBindGroup(0, state.frame.group);
       pass.draw(3);
     }
     drawSurfaces(resources, pass, state, plan.blended, true);
@@ -87,33 +86,4 @@ function beginPass(
     colorAttachments: [{ view: resources.levelView(target, 0), clearValue, loadOp: 'clear', storeOp: 'store' }],
     depthStencilAttachment: depthAttachment(resources, target, depthLoadOp, 'discard'),
   });
-}
-
-export function drawSurfaces(
-  resources: Resources,
-  pass: GPURenderPassEncoder,
-  state: PassState,
-  draws: readonly Draw[],
-  blended: boolean,
-): void {
-  const surfaces = new SurfaceStates(resources, state, blended);
-  const numbersTriangles = state.plan.aov === 'triangle-id';
-  const instances = state.depthInShader ? state.plan.samples : 1;
-  let bound: object | undefined;
-  for (const draw of draws) {
-    if (draw.indices.length === 0) continue;
-    const geometry = geometryOf(resources, draw, numbersTriangles);
-    const surface = surfaces.of(draw.material, geometry);
-    if (surface !== bound) {
-      pass.setPipeline(surface.pipeline);
-      pass.setBindGroup(1, surface.material.group);
-      bound = surface;
-    }
-    pass.setVertexBuffer(0, geometry.buffer);
-    pass.setIndexBuffer(geometry.buffer, 'uint32', geometry.indexOffset);
-    // The first instance carries the first triangle's id to the vertex shader.
-    const firstInstance = numbersTriangles ? draw.firstId : 0;
-    for (const { first, count } of runsOf(state.plan, draw))
-      pass.drawIndexed(3 * count, instances, 3 * first, 0, firstInstance);
-  }
 }

@@ -1,11 +1,12 @@
 import type { FramePlan } from '../../core/frame/types.js';
 import type { DepthMaps, ScreenOcclusion, Shadows, SkyLights } from '../../core/visibility/types.js';
+import { changingBuffer } from '../bindings.js';
 import { frameGroup } from '../frame-group.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
 import type { Binding, Resources } from '../resources.js';
 import { packStructs } from '../structs.js';
 import { setGuardedViewport } from '../viewport.js';
-import { drawSurfaces } from './scene.js';
+import { drawSurfaces } from './surfaces.js';
 
 const NO_MAPS: DepthMaps = { width: 1, height: 1, doubleSided: false, layers: [] };
 
@@ -38,7 +39,6 @@ async function drawDepthMaps(resources: Resources, plan: FramePlan, name: string
         depthStencilAttachment: { view: attachment, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'store' },
       });
       setGuardedViewport(pass, target);
-      pass.setBindGroup(0, state.frame.group);
       drawSurfaces(resources, pass, state, draws, false);
       pass.end();
     });
@@ -46,13 +46,6 @@ async function drawDepthMaps(resources: Resources, plan: FramePlan, name: string
   return {
     layout: { texture: { sampleType: 'depth', viewDimension: '2d-array' } },
     resource: resources.view(target, { dimension: '2d-array' }),
-  };
-}
-
-function storage(resources: Resources, name: string, contents: ArrayBuffer): Binding {
-  return {
-    layout: { buffer: { type: 'read-only-storage' } },
-    resource: resources.changingBuffer(name, GPUBufferUsage.STORAGE, contents),
   };
 }
 
@@ -81,14 +74,11 @@ export async function drawVisibility(resources: Resources, plan: FramePlan): Pro
   const { shadows, sky, screen, ground } = plan.visibility ?? {};
   return [
     await drawDepthMaps(resources, plan, 'shadow maps', shadows?.maps),
-    storage(resources, 'shadows', packShadows(shadows)),
+    changingBuffer(resources, 'shadows', 'read-only-storage', packShadows(shadows)),
     await drawDepthMaps(resources, plan, 'occlusion maps', (sky ?? screen)?.maps),
-    storage(resources, 'sky patches', packPatches(sky)),
+    changingBuffer(resources, 'sky patches', 'read-only-storage', packPatches(sky)),
     await drawDepthMaps(resources, plan, 'ground maps', ground?.maps),
-    storage(resources, 'ground patches', packPatches(ground)),
-    {
-      layout: { buffer: {} },
-      resource: resources.changingBuffer('screen occlusion', GPUBufferUsage.UNIFORM, packScreen(screen)),
-    },
+    changingBuffer(resources, 'ground patches', 'read-only-storage', packPatches(ground)),
+    changingBuffer(resources, 'screen occlusion', 'uniform', packScreen(screen)),
   ];
 }

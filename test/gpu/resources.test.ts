@@ -3,6 +3,7 @@ import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { ResourceCache } from '../../gpu/cache.js';
 import { BackendError, createRenderer, createScene, loadScene } from '../../index.js';
 import { hasGpu } from '../support/gpu.js';
+import { nodeScript } from '../support/process.js';
 
 const MEGABYTE = 1 << 20;
 
@@ -16,7 +17,7 @@ it('keeps what a frame uses, and no more than its allowance besides', () => {
         cache.get([size], () => {
           expect(alive.has(size)).toBe(false);
           alive.add(size);
-          return { value: size, bytes: size * MEGABYTE, release: () => alive.delete(size) };
+          return { value: size, bytes: size * MEGABYTE, owns: { destroy: () => alive.delete(size) } };
         });
       }
       cache.endRound();
@@ -47,6 +48,50 @@ describe.skipIf(!hasGpu)('the WebGPU back end', () => {
     const second = await renderer.render(scene, { ...options, orbit: [30, 70], exposure: 1 });
     expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([]);
     expect(second.pixels).not.toEqual(first.pixels);
+  });
+
+  it('replays the draws of an earlier frame', async () => {
+    const scene = await loadScene('materials');
+    const first = await renderer.render(scene, options);
+    const spies = [dawn.GPURenderPassEncoder, dawn.GPURenderBundleEncoder].map(({ prototype }) =>
+      vi.spyOn(prototype, 'drawIndexed'),
+    );
+    expect(await renderer.render(scene, options)).toEqual(first);
+    expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([]);
+  });
+
+  it.each([{ anisotropy: 1 }, { sampling: 'strict' }, { samples: 1 }, { aov: 'triangle-id' }, { deferred: true }])(
+    'does not replay them after a change to %o',
+    async (change) => {
+      const [used, fresh] = await Promise.all([loadScene('runway'), loadScene('runway')]);
+      await renderer.render(used, options);
+      const changed = { ...options, ...change };
+      expect(await renderer.render(used, changed)).toEqual(await renderer.render(fresh, changed));
+    },
+  );
+
+  it('keeps no scene alive', () => {
+    const { stdout } = nodeScript(`
+      import { setTimeout } from 'node:timers/promises';
+      import { setFlagsFromString } from 'node:v8';
+      import { runInNewContext } from 'node:vm';
+      import { planFrame } from './dist/core/frame/plan.js';
+      import { loadScene } from './dist/core/scene/load.js';
+      import { createGpuBackend } from './dist/gpu/backend.js';
+      const backend = await createGpuBackend();
+      async function drawOnce() {
+        const plan = await planFrame(await loadScene('runway'), { width: 8, height: 8 }, backend.subpixelBits);
+        await backend.render(plan);
+        const [{ positions, material }] = plan.solid;
+        return [positions, material.textures.baseColor.image].map((part) => new WeakRef(part));
+      }
+      const parts = await drawOnce();
+      setFlagsFromString('--expose-gc');
+      await setTimeout();
+      runInNewContext('gc')();
+      console.log(parts.filter((part) => part.deref()).length);
+      await backend.dispose();`);
+    expect(stdout.trim()).toBe('0');
   });
 
   it('keeps overlapping frames apart', async () => {
