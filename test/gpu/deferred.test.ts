@@ -114,10 +114,10 @@ describe.skipIf(!hasGpu)('deferred shading', () => {
     const values = Float32Array.from(normals.flatMap((normal) => [...normal, 0]));
     await device.run(async () => {
       const resources = new Resources(device.device);
-      const buffer = resources.changingBuffer(
-        'normals',
+      const buffer = resources.constantBuffer(
+        ['normals'],
         GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
-        values.buffer,
+        () => values.buffer,
       );
       const bindings = [{ layout: { buffer: { type: 'storage' } }, resource: buffer }];
       await resources.forEachTexel({ width: normals.length, height: 1 }, ['round trip'], bindings, () => code);

@@ -51,7 +51,7 @@ describe.skipIf(!hasGpu)('the WebGPU back end', () => {
   });
 
   it('replays the draws of an earlier frame', async () => {
-    const scene = await loadScene('materials');
+    const scene = await loadScene('blend-layers');
     const first = await renderer.render(scene, options);
     const spies = [dawn.GPURenderPassEncoder, dawn.GPURenderBundleEncoder].map(({ prototype }) =>
       vi.spyOn(prototype, 'drawIndexed'),
