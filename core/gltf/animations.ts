@@ -40,7 +40,7 @@ export function readAnimations(
     const needed = size * times.length * (interpolation === 'CUBICSPLINE' ? 3 : 1);
     if (values.length !== needed)
       output.fail(`${times.length} keys need ${needed} values, and it has ${values.length}`);
-    budget.spend('deformations', size, channel.place);
+    budget.spend('deformations', size, channel);
     if (node.matrix && path !== 'weights') channel.warn('cannot move a node that has a matrix, and is ignored');
     return [{ node, path, interpolation, times, values }];
   };

@@ -1,5 +1,5 @@
 import type { Matrix4, Vector3, Vector4 } from '../math/types.js';
-import { lightOf } from '../scene/build.js';
+import { createLight } from '../scene/create-light.js';
 import type { SceneNode } from '../scene/graph.js';
 import type { Budget } from '../scene/limits.js';
 import type { Projection } from '../scene/posed.js';
@@ -21,7 +21,7 @@ export function readLight(field: Field): SceneNode['light'] {
     innerConeAngle: spot.get('innerConeAngle').clamped(0, outerConeAngle),
     outerConeAngle,
   };
-  return lightOf(light, field.place);
+  return createLight(light, field.place);
 }
 
 export function readProjection(camera: Field): Projection {
@@ -51,8 +51,8 @@ export function readInstances(
   const counts = attributes.keys().map((name) => attributes.get(name).pick(accessors).count);
   if (counts.length === 0) return undefined;
   if (counts.some((count) => count !== counts[0])) attributes.fail('their counts differ');
-  budget.check('draws', counts[0], attributes.place);
-  budget.spend('nodes', counts[0], attributes.place);
+  budget.check('draws', counts[0], attributes);
+  budget.spend('nodes', counts[0], attributes);
   const reader = (name: string, size: number): ((index: number) => readonly number[] | undefined) => {
     const values = attributes.get(name).pickIfPresent(accessors)?.floats(size, attributes.get(name));
     return (index) => values && Array.from(values.subarray(size * index, size * (index + 1)));

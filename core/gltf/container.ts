@@ -1,4 +1,5 @@
 import { InputError } from '../errors.js';
+import { dataViewOf } from '../image/bytes.js';
 import { parseJson } from '../io/json.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -35,7 +36,7 @@ function readGlb(bytes: Uint8Array, view: DataView, name: string): Container {
 /** The JSON of a model or scene file, with the binary chunk of a GLB. The content decides which it is, never the name. */
 export function readContainer(bytes: Uint8Array, name: string): Container {
   if (bytes.length === 0) throw new InputError(`${name}: the file is empty`);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   if (bytes.length >= 4 && view.getUint32(0, true) === GLB_MAGIC) return readGlb(bytes, view, name);
   if (!/^\s*(\{|$)/.test(new TextDecoder().decode(bytes.subarray(0, 64)))) {
     throw new InputError(`${name}: not a GLB, nor glTF or a scene file in UTF-8 JSON`);

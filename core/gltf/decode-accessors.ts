@@ -61,7 +61,7 @@ export async function decodeAccessors(root: Field, views: readonly View[], budge
     const { component, size, count } = shapes[index];
     const zeros = (): Stored => new component.array(size * count);
     const copy = field.get('bufferView').exists ? locate(field, views, shapes[index]) : zeros;
-    budget.spend('geometryBytes', 4 * size * count, field.place);
+    budget.spend('geometryBytes', 4 * size * count, field);
     return copy;
   });
   const compressed = root

@@ -84,7 +84,7 @@ export async function decodeDraco(
   let declaredBytes = 0;
   for (const { field, outputs } of streams.values()) {
     for (const { size, count } of outputs.keys()) declaredBytes += 4 * size * count;
-    budget.check('geometryBytes', declaredBytes, field.place);
+    budget.check('geometryBytes', declaredBytes, field);
   }
   const draco = await createDracoModule(WORKING_BYTES + WORKING_FACTOR * declaredBytes);
   let room = OUTPUT_FACTOR * declaredBytes;

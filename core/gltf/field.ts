@@ -15,6 +15,8 @@ interface Vectors {
   16: readonly number[];
 }
 
+const NOTHING = {};
+
 function show(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (value === undefined) return 'null';
@@ -78,8 +80,8 @@ export class Field {
     this.fail(`must be ${expected}, not ${show(this.value)}`);
   }
 
-  private object(): Record<string, unknown> {
-    if (this.value === undefined) return {};
+  private object(): Readonly<Record<string, unknown>> {
+    if (this.value === undefined) return NOTHING;
     if (typeof this.value !== 'object' || Array.isArray(this.value)) this.mustBe('an object');
     return this.value as Record<string, unknown>;
   }
@@ -160,7 +162,11 @@ export class Field {
   ): Vectors[Size] | undefined {
     if (this.value === undefined) return undefined;
     if (this.length !== size) this.mustBe(`a list of ${size} numbers`);
-    const values: readonly number[] = this.items().map((item) => item.clamped(min, max) ?? item.mustBe('a number'));
+    const values: readonly number[] = (this.value as unknown[]).map((value, index) => {
+      if (typeof value === 'number' && value >= min && value <= max) return value;
+      const item = this.items()[index];
+      return item.clamped(min, max) ?? item.mustBe('a number');
+    });
     return values as Vectors[Size];
   }
 

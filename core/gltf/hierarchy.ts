@@ -54,7 +54,7 @@ export function walkNodes(
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { node, parent } = next;
     const depth = (parent?.depth ?? 0) + 1;
-    budget.check('nodeDepth', depth, node.place);
+    budget.check('nodeDepth', depth, node);
     const visible = parent?.visible !== false && node.extension('KHR_node_visibility').get('visible').flag() !== false;
     const entry = { node, parent, depth, visible, inScene: members.has(node) || parent?.inScene === true };
     placed.push(entry);

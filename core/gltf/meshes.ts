@@ -67,6 +67,8 @@ export class MeshReader {
   private readonly defaultMaterial: Field;
   private readonly materials = new Map<Field, Material>();
   private readonly meshes = new Map<Field, Primitive[]>();
+  /** Index lists that are known to use each of this many vertices and no other. Many meshes may share one. */
+  private readonly exactIndices = new Map<Uint32Array, number>();
   // These totals bound the work of reading. Instancing is counted later.
   private elementCount = 0;
   private jointReads = 0;
@@ -124,8 +126,10 @@ export class MeshReader {
     const count = mode.count(stored?.length ?? vertexCount);
     if (count === 0) return undefined;
     this.elementCount += count;
-    budget.check('triangles', this.elementCount, field.place);
-    if (stored) checkIndices(stored, vertexCount, field.get('indices').place);
+    budget.check('triangles', this.elementCount, field);
+    const indices = unroll(mode, stored ?? sequence(vertexCount));
+    const isExact = this.exactIndices.get(indices) === vertexCount;
+    if (stored && !isExact) checkIndices(stored, vertexCount, field.get('indices').place);
 
     const material = this.material(field.get('material'));
     const variants = this.variantMaterials(field);
@@ -136,17 +140,11 @@ export class MeshReader {
     const attributes = attributesOf(field.get('attributes'));
     const influences = attributes.influences();
     this.jointReads += influences.length * Math.min(vertexCount, 3 * count);
-    budget.check('deformations', this.jointReads, field.place);
+    budget.check('deformations', this.jointReads, field);
     const { uvSets = new Map(), ...values } = attributes.values(1);
     const primitive: Primitive = {
       name: `${mesh.label} primitives[${field.key}]`,
-      geometry: {
-        ...values,
-        uvSets,
-        positions,
-        topology: mode.topology,
-        indices: unroll(mode, stored ?? sequence(vertexCount)),
-      },
+      geometry: { ...values, uvSets, positions, topology: mode.topology, indices },
       material,
       variants,
       influences,
@@ -155,6 +153,9 @@ export class MeshReader {
         .items()
         .map((target) => attributesOf(target).values(0)),
     };
-    return dropUnusedVertices(primitive, (bytes) => budget.spend('geometryBytes', bytes, field.place));
+    if (isExact) return primitive;
+    const trimmed = dropUnusedVertices(primitive, (bytes) => budget.spend('geometryBytes', bytes, field));
+    if (trimmed === primitive && indices === stored) this.exactIndices.set(indices, vertexCount);
+    return trimmed;
   }
 }

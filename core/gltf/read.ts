@@ -21,9 +21,8 @@ export async function readGltf(
   const root = new Field(json, context);
   checkSupport(root);
   const nodeList = root.get('nodes');
-  budget.spend('nodes', nodeList.length, nodeList.place);
-  for (const list of ['accessors', 'bufferViews'])
-    budget.check('accessors', root.get(list).length, root.get(list).place);
+  budget.spend('nodes', nodeList.length, nodeList);
+  for (const list of ['accessors', 'bufferViews']) budget.check('accessors', root.get(list).length, root.get(list));
   const placed = walkNodes(root, nodeList.items(), scene, budget);
   const views = await readViews(root, binary, resources, budget);
   const accessors = await decodeAccessors(root, views, budget);

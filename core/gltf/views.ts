@@ -30,7 +30,7 @@ async function decompress(field: Field, compressed: Uint8Array, budget: Budget):
   const suitsMode = mode === 'ATTRIBUTES' ? stride % 4 === 0 && stride <= MAX_STRIDE : stride === 2 || stride === 4;
   if (!suitsMode || !suitsFilter(stride)) field.fail(`a stride of ${stride} does not suit its mode and filter`);
   if (mode === 'TRIANGLES' && count % 3 !== 0) field.fail(`${count} indices are not whole triangles`);
-  budget.spend('geometryBytes', count * stride, field.place);
+  budget.spend('geometryBytes', count * stride, field);
   // The codecs cannot pack more tightly than this, so a larger count is a lie.
   if (count * stride > 1024 * compressed.length) field.fail(`${compressed.length} bytes cannot hold ${count} elements`);
   const { MeshoptDecoder } = await import('meshoptimizer/decoder');

@@ -1,8 +1,9 @@
 import { InputError } from '../errors.js';
 import { cos, radians, sin } from '../math/elementary.js';
-import type { Vector3, Vector4 } from '../math/types.js';
+import type { Vector4 } from '../math/types.js';
 import { memo } from '../memo.js';
 import type { OpenScene, ReadContext } from './assemble.js';
+import { createLight } from './create-light.js';
 import { createMaterial } from './create-material.js';
 import type {
   LightDescription,
@@ -22,8 +23,6 @@ import type { Projection } from './posed.js';
 import { shapeBytes, shapeMesh } from './shapes.js';
 import { rigidFrame, writeUnit } from './transform.js';
 import { CORNERS, checkFinite, checkIndices, dropUnusedVertices, sequence, widen } from './vertices.js';
-
-const MAX_NESTING = 64;
 
 /** Copies the arrays, so that the caller may reuse them. */
 function geometryOf(mesh: MeshDescription, place: string): Geometry {
@@ -71,24 +70,13 @@ export function transformOf({ matrix, translation, rotation, scale }: TransformD
   };
 }
 
-/** With the defaults of KHR_lights_punctual. */
-export function lightOf(light: LightDescription, place: string): SceneNode['light'] {
-  const {
-    type,
-    color = [1, 1, 1],
-    intensity = 1,
-    range = Infinity,
-    innerConeAngle = 0,
-    outerConeAngle = Math.PI / 4,
-  } = light;
-  if (innerConeAngle > outerConeAngle) throw new InputError(`${place}: the inner cone is wider than the outer cone`);
-  const tinted: Vector3 = [color[0] * intensity, color[1] * intensity, color[2] * intensity];
-  return { type, intensity: tinted, range: type === 'directional' ? Infinity : range, innerConeAngle, outerConeAngle };
-}
-
 function lightNode(light: LightDescription, name: string, place: string): SceneNode {
   const { position = [0, 0, 0], direction: [x, y, z] = [0, 0, -1] } = light;
-  return { name, matrix: rigidFrame(position, [-x, -y, -z], [0, 1, 0]), light: lightOf(light, `${place}: ${name}`) };
+  return {
+    name,
+    matrix: rigidFrame(position, [-x, -y, -z], [0, 1, 0]),
+    light: createLight(light, `${place}: ${name}`),
+  };
 }
 
 function cameraNode(camera: SceneCameraDescription, index: number, place: string): SceneNode {
@@ -148,21 +136,4 @@ export function openDescription(description: SceneDescription, { name, budget }:
     variants: [],
   });
   return { environment, defaults, read };
-}
-
-/** Schemas recurse, so nesting and cycles are refused before one sees them. */
-export function checkNesting(description: unknown, place: string, budget: Budget): void {
-  const listAt = (value: unknown, key: string): unknown[] => {
-    const list = (value as Record<string, unknown> | null | undefined)?.[key];
-    return Array.isArray(list) ? list : [];
-  };
-  let count = 0;
-  let level = listAt(description, 'nodes');
-  for (let depth = 1; level.length > 0; depth++) {
-    if (depth > MAX_NESTING)
-      throw new InputError(`${place}: nodes nest more than ${MAX_NESTING} deep, or contain themselves`);
-    for (const node of level) count += listAt(node, 'children').length;
-    budget.check('nodes', count, place);
-    level = level.flatMap((node) => listAt(node, 'children'));
-  }
 }

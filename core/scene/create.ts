@@ -3,7 +3,7 @@ import type { EnvironmentSource } from '../ibl/environment.js';
 import type { ByteImage } from '../image/types.js';
 import { validate } from '../io/json.js';
 import { assembleScene, type SceneOptions } from './assemble.js';
-import { checkNesting, openDescription } from './build.js';
+import { openDescription } from './build.js';
 import type { SceneDescription } from './description.js';
 import type { Scene } from './scene.js';
 
@@ -16,7 +16,7 @@ function isImage(value: unknown): boolean {
 /** A scene from arrays and plain objects. Vertex arrays are copied. Images are not, and must not change afterwards. */
 export async function createScene(description: SceneDescription, options: SceneOptions = {}): Promise<Scene> {
   const name = typeof description?.name === 'string' ? description.name : 'scene';
-  const [{ z }, { sceneSchema }] = await Promise.all([import('zod'), import('./schema.js')]);
+  const [{ z }, { checkNesting, sceneSchema }] = await Promise.all([import('zod'), import('./schema.js')]);
   const images = new Set<ByteImage>();
   const image = z
     .custom<ByteImage>(isImage, 'must be { width, height, pixels }, with four bytes a pixel in a Uint8Array')

@@ -44,6 +44,9 @@ export const DEFAULT_LIMITS: Limits = {
   lights: 4096,
 };
 
+/** For messages. An object spells its place out only when there is one to give. */
+type Place = string | { readonly place: string };
+
 /** Keeps count of what one scene has asked for. */
 export class Budget {
   private readonly limits: Limits;
@@ -62,14 +65,14 @@ export class Budget {
   }
 
   /** For a limit on each thing alone. */
-  check(limit: keyof Limits, amount: number, place: string): void {
-    if (amount > this.limits[limit]) {
-      throw new InputError(`${place}: ${amount} is over the ${limit} limit of ${this.limits[limit]}`);
-    }
+  check(limit: keyof Limits, amount: number, where: Place): void {
+    if (!(amount > this.limits[limit])) return;
+    const place = typeof where === 'string' ? where : where.place;
+    throw new InputError(`${place}: ${amount} is over the ${limit} limit of ${this.limits[limit]}`);
   }
 
   /** For a limit on the total. */
-  spend(limit: keyof Limits, amount: number, place: string): void {
+  spend(limit: keyof Limits, amount: number, place: Place): void {
     const total = (this.spent.get(limit) ?? 0) + amount;
     this.check(limit, total, place);
     this.spent.set(limit, total);

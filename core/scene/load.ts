@@ -4,7 +4,6 @@ import { InputError } from '../errors.js';
 import { readContainer } from '../gltf/container.js';
 import { readInput } from '../io/files.js';
 import { assembleScene, type OpenScene, type ReadContext, type SceneOptions } from './assemble.js';
-import { openDescription } from './build.js';
 import type { Scene } from './scene.js';
 
 export type { Scene };
@@ -36,7 +35,8 @@ async function open(input: string | Uint8Array, scene: LoadOptions['scene'], con
   };
   if (typeof input === 'string' && Object.hasOwn(BUILTIN_SCENES, input)) {
     refuseSceneChoice();
-    return openDescription((await BUILTIN_SCENES[input]()).describe(), context);
+    const [{ openDescription }, { describe }] = await Promise.all([import('./build.js'), BUILTIN_SCENES[input]()]);
+    return openDescription(describe(), context);
   }
   const container = readContainer(await readModel(input, context), name);
   const keys = Object.keys(container.json ?? {});

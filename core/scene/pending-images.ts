@@ -4,6 +4,7 @@ import type { ByteImage } from '../image/types.js';
 import type { SceneOptions } from './assemble.js';
 import type { SceneGraph } from './graph.js';
 import type { Budget } from './limits.js';
+import type { Material } from './material.js';
 
 interface Pending {
   readonly name: string;
@@ -12,8 +13,13 @@ interface Pending {
 
 /** Each image that a material uses, and whether it is only ever a normal map. */
 function imagesOf({ nodes }: SceneGraph): Map<ByteImage, boolean> {
-  const primitives = [...new Set(nodes.map((node) => node.primitives ?? []))].flat();
-  const materials = new Set(primitives.flatMap(({ material, variants }) => [material, ...(variants?.values() ?? [])]));
+  const materials = new Set<Material>();
+  for (const primitives of new Set(nodes.map((node) => node.primitives))) {
+    for (const { material, variants } of primitives ?? []) {
+      materials.add(material);
+      for (const variant of variants?.values() ?? []) materials.add(variant);
+    }
+  }
   const images = new Map<ByteImage, boolean>();
   for (const [slot, { image }] of [...materials].flatMap(({ textures }) => Object.entries(textures))) {
     images.set(image, images.get(image) !== false && (slot === 'normal' || slot === 'clearcoatNormal'));

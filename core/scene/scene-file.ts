@@ -7,10 +7,10 @@ import { imageSize, sniffImage } from '../image/header.js';
 import { validate } from '../io/json.js';
 import { memo } from '../memo.js';
 import type { OpenScene, ReadContext } from './assemble.js';
-import { buildNodes, checkNesting, transformOf } from './build.js';
+import { buildNodes, transformOf } from './build.js';
 import type { SceneGraph } from './graph.js';
 import { graft, mergeGraphs } from './merge.js';
-import { choose, has, placedSchema, radiance, sceneSchema } from './schema.js';
+import { checkNesting, choose, has, placedSchema, radiance, sceneSchema } from './schema.js';
 
 const VERSION = 1;
 const FLOAT_TEXEL_BYTES = 16;
@@ -23,7 +23,7 @@ const cube = z.strictObject({ faces: z.tuple([path, path, path, path, path, path
 const single = choose<EnvironmentSource>((value) =>
   has(value, 'color') ? uniform : has(value, 'faces') ? cube : path,
 );
-const blend = z.strictObject({ blend: z.tuple([single, single]), amount: z.number().min(0).max(1) });
+const blend = z.strictObject({ blend: z.tuple([single, single]), amount: z.number().min(0).max(1).optional() });
 const environment = choose<EnvironmentSource>((value) => (has(value, 'blend') ? blend : single));
 
 type Model = z.output<typeof model>;

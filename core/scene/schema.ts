@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { InputError } from '../errors.js';
 import type { ByteImage } from '../image/types.js';
+import { memo } from '../memo.js';
 import type { MaterialDescription, NodeDescription } from './description.js';
+import type { Budget } from './limits.js';
 import { TEXTURE_SLOTS, type TextureSlot } from './material.js';
 import { MAX_COORDINATE } from './transform.js';
 
@@ -18,26 +21,29 @@ const segments = z.int().min(3);
 /** An object of optional fields, in which a misspelt key is an error. */
 const fields = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
+/** The result of `parse`, whose issues become those of the enclosing schema. */
+function parsedBy<T>(parse: (value: unknown) => z.ZodSafeParseResult<T>): z.ZodType<T> {
+  return z.transform((value: unknown, context) => {
+    const result = parse(value);
+    if (result.success) return result.data;
+    for (const { path, message } of result.error.issues) context.addIssue({ code: 'custom', path, message });
+    return z.NEVER;
+  });
+}
+
 /** Picks a schema by looking at the value, so that errors name a field instead of listing every alternative. */
 export function choose<T>(pick: (value: unknown) => z.ZodType<T>): z.ZodType<T> {
-  return z.unknown().transform((value, context) => {
-    const result = pick(value).safeParse(value);
-    for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
-    return result.data ?? z.NEVER;
-  });
+  return parsedBy((value) => pick(value).safeParse(value));
 }
 
 /** Gives one result for one object, so that a mesh or material that is used twice is still shared afterwards. */
-function shared<T>(schema: z.ZodType<T>, results: Map<unknown, T>): z.ZodType<T> {
-  const known = z.unknown().transform((value) => results.get(value) as T);
-  return choose((value) => {
-    if (results.has(value)) return known;
-    return schema.transform((result) => results.set(value, result).get(value) as T);
-  });
+function shared<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  const results = new Map<unknown, z.ZodSafeParseResult<T>>();
+  return parsedBy((value) => memo(results, value, () => schema.safeParse(value)));
 }
 
 export function has(value: unknown, key: string): boolean {
-  return typeof value === 'object' && value !== null && key in value;
+  return typeof value === 'object' && (value as Record<string, unknown> | null)?.[key] !== undefined;
 }
 
 // Large arrays are checked in one plain loop: an element schema would take a second for a million values.
@@ -118,10 +124,15 @@ export function placedSchema<Shape extends z.ZodRawShape>(extra: Shape) {
     translation: vector3,
     rotation: choose<NonNullable<NodeDescription['rotation']>>((value) => (Array.isArray(value) ? quaternion : turn)),
     scale: choose<NonNullable<NodeDescription['scale']>>((value) => (Array.isArray(value) ? vector3 : real)),
-    matrix: numbers.refine(
-      (values) => values.length === 16 && values.every(Number.isFinite),
-      'must be 16 finite numbers',
-    ),
+    matrix: numbers
+      .refine((values) => values.length === 16 && values.every(Number.isFinite), {
+        message: 'must be 16 finite numbers',
+        abort: true,
+      })
+      .refine(
+        (m) => m[3] === 0 && m[7] === 0 && m[11] === 0 && Math.abs(m[15] - 1) < 1e-6,
+        'must be column by column, with a bottom row of 0, 0, 0, 1',
+      ),
   })
     .extend(extra)
     .refine(
@@ -160,8 +171,8 @@ const camera = fields({
 export function sceneSchema(image: z.ZodType<ByteImage>) {
   const mesh = choose<NonNullable<NodeDescription['mesh']>>((value) => (has(value, 'shape') ? shape : vertices));
   const node: z.ZodType<NodeDescription> = placedSchema({
-    mesh: shared(mesh, new Map()).optional(),
-    material: shared(materialSchema(image), new Map()).optional(),
+    mesh: shared(mesh).optional(),
+    material: shared(materialSchema(image)).optional(),
     children: z.lazy(() => z.array(node)).optional(),
   });
   return fields({
@@ -171,4 +182,23 @@ export function sceneSchema(image: z.ZodType<ByteImage>) {
     cameras: z.array(camera),
     defaults: z.unknown(),
   });
+}
+
+const MAX_NESTING = 64;
+
+/** Schemas recurse, so nesting and cycles are refused before one sees them. */
+export function checkNesting(description: unknown, place: string, budget: Budget): void {
+  const listAt = (value: unknown, key: string): unknown[] => {
+    const list = (value as Record<string, unknown> | null | undefined)?.[key];
+    return Array.isArray(list) ? list : [];
+  };
+  let count = 0;
+  let level = listAt(description, 'nodes');
+  for (let depth = 1; level.length > 0; depth++) {
+    if (depth > MAX_NESTING)
+      throw new InputError(`${place}: nodes nest more than ${MAX_NESTING} deep, or contain themselves`);
+    for (const node of level) count += listAt(node, 'children').length;
+    budget.check('nodes', count, place);
+    level = level.flatMap((node) => listAt(node, 'children'));
+  }
 }

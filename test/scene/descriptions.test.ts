@@ -158,3 +158,18 @@ describe('scene files', () => {
     expect((await poseScene(scene)).draws).toHaveLength(3);
   });
 });
+
+describe('a transform in code', () => {
+  const mesh = { shape: 'box' };
+
+  it('may leave fields undefined beside its matrix', async () => {
+    const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1];
+    const { bounds } = await poseScene(await build({ nodes: [{ mesh, matrix, scale: undefined }] }));
+    expect(bounds.min).toEqual([4.5, -0.5, -0.5]);
+  });
+
+  it('is refused when its matrix is written row by row', async () => {
+    const matrix = [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+    expect(await refusal(build({ nodes: [{ mesh, matrix }] }))).toContain('nodes[0].matrix: must be column by column');
+  });
+});

@@ -90,6 +90,26 @@ describe('accessors', () => {
     expect(corners(draw)).toEqual(TRIANGLE);
   });
 
+  it('reads elements that are not whole words from a strided view', async () => {
+    const file = new GltfBuilder();
+    const bufferView = file.view(Int16Array.of(0, 0, 0, 9, -300, 0, 0, 9, 0, 2, 0), { byteStride: 8 });
+    const POSITION = file.add('accessors', { bufferView, componentType: 5122, type: 'VEC3', count: 3 });
+    file.root({ mesh: file.mesh({ attributes: { POSITION } }) });
+    expect(corners((await pose(file)).draws[0])).toEqual([0, 0, 0, -300, 0, 0, 0, 2, 0]);
+  });
+
+  it('checks shared indices against the vertices of each mesh', async () => {
+    const withSecond = (positions) => {
+      const file = new GltfBuilder();
+      const indices = file.accessor('SCALAR', Uint8Array.of(0, 1, 2));
+      file.root({ mesh: file.mesh({ indices }) });
+      file.root({ mesh: file.mesh({ indices, attributes: { POSITION: file.accessor('VEC3', positions) } }) });
+      return pose(file);
+    };
+    await expect(withSecond([0, 0, 0, 1, 0, 0])).rejects.toThrow('meshes[1].primitives[0].indices: index 2');
+    expect((await withSecond([0, 0, 0, 1, 0, 0, 0, 1, 0, 7, 7, 7])).draws[1].bounds.max).toEqual([1, 1, 0]);
+  });
+
   it.each(['draco', 'meshopt'])('decodes %s to the same triangles', async (codec) => {
     const triangles = ({ draws: [draw] }) => {
       const points = corners(draw).map((value) => Math.round(48 * value));
