@@ -1,6 +1,7 @@
 // Times work that is easy to forget, at one size and at ten times that size. No job may grow faster than its input.
 // Usage: node bench/growth.js [NAME...]
-import { createRenderer, createScene } from '#dist/index.js';
+import { createRenderer, createScene, loadScene } from '#dist/index.js';
+import { sheet } from '../test/support/gltf.js';
 import { bestTime, printHeader, printRow } from './support.js';
 
 const FULL_HD = { width: 1920, height: 1080 };
@@ -40,6 +41,39 @@ function variedMaterial(index) {
   };
 }
 
+/** A sheet of about `triangles` that `rig` makes move for a second. */
+function animatedSheet(triangles, rig) {
+  const file = sheet(Math.round(Math.sqrt(triangles / 2)));
+  const [primitive] = file.json.meshes[0].primitives;
+  const { count } = file.json.accessors[primitive.attributes.POSITION];
+  const attribute = (type, size, Values, valueAt) =>
+    file.accessor(
+      type,
+      Values.from({ length: size * count }, (_, at) => valueAt(Math.floor(at / size) / count, at % size)),
+    );
+  rig(file, primitive, attribute);
+  return file.glb();
+}
+
+function withJoints(count) {
+  return (file, { attributes }, attribute) => {
+    const joints = range(count).map(() => file.root({}));
+    file.json.nodes[0].skin = file.add('skins', { joints });
+    attributes.JOINTS_0 = attribute('VEC4', 4, Uint16Array, (along, k) => Math.floor(along * (count - 3)) + k);
+    attributes.WEIGHTS_0 = attribute('VEC4', 4, Float32Array, (_, k) => (k + 1) / 10);
+    file.animation(joints[0], 'rotation', [0, 1], 'VEC4', [0, 0, 0, 1, 0.1, 0, 0, 0.995]);
+    file.json.animations[0].channels = joints.map((node) => ({ sampler: 0, target: { node, path: 'rotation' } }));
+  };
+}
+
+function withTargets(count) {
+  return (file, primitive, attribute) => {
+    const offsets = attribute('VEC3', 3, Float32Array, (along) => along / count / 10);
+    primitive.targets = range(count).map(() => ({ POSITION: offsets, NORMAL: offsets }));
+    file.animation(0, 'weights', [0, 1], 'SCALAR', [...Array(count).fill(0.1), ...Array(count).fill(1)]);
+  };
+}
+
 const plain = {};
 const CASES = [
   [
@@ -53,6 +87,10 @@ const CASES = [
   ['triangles', 500_000, (count) => [[{ mesh: { shape: 'sphere', segments: Math.round(Math.sqrt(count)) } }]]],
   ['opaque layers, back to front', 20, (count) => [layers(count, plain)]],
   ['blended layers', 2, (count) => [layers(count, { alphaMode: 'blend', baseColor: [1, 1, 1, 0.2] })]],
+  ['skinned triangles', 100_000, (count) => [animatedSheet(count, withJoints(64))]],
+  ['joints', 1000, (count) => [animatedSheet(20_000, withJoints(count))]],
+  ['morphed triangles', 100_000, (count) => [animatedSheet(count, withTargets(4))]],
+  ['morph targets', 20, (count) => [animatedSheet(20_000, withTargets(count))]],
 ];
 
 const names = process.argv.slice(2);
@@ -60,16 +98,18 @@ const renderer = await createRenderer();
 await renderer.render(await createScene({ nodes: grid(1, () => plain) }), FULL_HD);
 
 async function measure(describe, count) {
-  const [nodes, options = FULL_HD] = describe(count);
+  const [input, options = FULL_HD] = describe(count);
   const start = performance.now();
-  const scene = await createScene({ nodes });
-  await renderer.render(scene, options);
+  const scene = await (Array.isArray(input) ? createScene({ nodes: input }) : loadScene(input));
+  let frame = 0;
+  const render = () => renderer.render(scene, { ...options, time: (frame++ % 30) / 30 });
+  await render();
   const first = performance.now() - start;
-  return [first, await bestTime(() => renderer.render(scene, options), { seconds: 0.3, samples: 3 })];
+  return [first, await bestTime(render, { seconds: 0.3, samples: 3 })];
 }
 
 console.log(
-  `Milliseconds on ${renderer.description}, at 1080p and 4 samples. "First" includes building the scene and compiling.`,
+  `Milliseconds on ${renderer.description}, at 1080p and 4 samples. "First" includes building the scene and compiling. Skins and morphs move in every frame.`,
 );
 printHeader('Work', 'First', 'Warm', 'First, 10x', 'Warm, 10x', 'Growth of first', 'Growth of warm');
 for (const [name, count, describe] of CASES) {

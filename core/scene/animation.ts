@@ -33,7 +33,11 @@ function slerp(from: number[], to: number[], t: number): number[] {
 function sample({ path, interpolation, times, values }: Channel, time: number): number[] {
   const cubic = interpolation === 'CUBICSPLINE';
   const size = values.length / times.length / (cubic ? 3 : 1);
-  const element = (index: number): number[] => Array.from(values.subarray(index * size, (index + 1) * size));
+  const element = (index: number): number[] => {
+    const list: number[] = [];
+    for (let at = index * size; list.length < size; at++) list.push(values[at]);
+    return list;
+  };
   const valueAt = (key: number): number[] => element(cubic ? 3 * key + 1 : key);
   // Keys are float32, so a time of 0.1 has to reach a key that was written as 0.1.
   const key = keyAt(times, Math.fround(time));
@@ -83,10 +87,8 @@ export function playedAnimations(
 export function animate(animations: readonly Animation[], time: number): Map<SceneNode, AnimatedProperties> {
   const animated = new Map<SceneNode, AnimatedProperties>();
   for (const channel of animations.flatMap(({ channels }) => channels)) {
-    Object.assign(
-      memo(animated, channel.node, () => ({})),
-      { [channel.path]: sample(channel, time) },
-    );
+    const properties: Partial<Record<Channel['path'], readonly number[]>> = memo(animated, channel.node, () => ({}));
+    properties[channel.path] = sample(channel, time);
   }
   return animated;
 }

@@ -44,9 +44,11 @@ export function uvSetsOf(material: Material): number[] {
   return [...new Set(Object.values(material.textures).map((texture) => texture.uvSet))].sort((a, b) => a - b);
 }
 
+const needs = new WeakMap<Material, string>();
+
 /** Equal for materials that need the same attributes. */
 export function needsOf(material: Material): string {
-  return `${material.unlit} ${tangentUvSet(material)} ${uvSetsOf(material)}`;
+  return memo(needs, material, () => `${material.unlit} ${tangentUvSet(material)} ${uvSetsOf(material)}`);
 }
 
 /** Normals at unit length. One that is zero takes the direction of a triangle that uses it. */

@@ -2,35 +2,50 @@ import type { Matrix4 } from '../math/types.js';
 import { memo } from '../memo.js';
 import type { Geometry, Influences, MorphTarget } from './graph.js';
 import { determinant, IDENTITY, writeNormalMatrix, writeUnit } from './transform.js';
-import { reverseWinding } from './vertices.js';
+import { checkFinite, reverseWinding } from './vertices.js';
 
 const reversedIndices = new WeakMap<Uint32Array, Uint32Array>();
 
-export function morph(geometry: Geometry, targets: readonly MorphTarget[], weights: readonly number[]): Geometry {
+function addScaled(sum: Float32Array, offsets: Float32Array, weight: number): void {
+  for (let i = 0; i < sum.length; i++) sum[i] += weight * offsets[i];
+}
+
+/** glTF clamps colours after morphing, and nothing else. */
+export function morph(
+  geometry: Geometry,
+  targets: readonly MorphTarget[],
+  weights: readonly number[],
+  place: string,
+): Geometry {
   const blend = (base: Float32Array, pick: (target: MorphTarget) => Float32Array | undefined): Float32Array => {
     let sum = base;
-    targets.forEach((target, index) => {
+    for (const [index, target] of targets.entries()) {
       const offsets = pick(target);
-      const weight = weights[index];
-      if (!offsets || !weight) return;
+      if (!offsets || !weights[index]) continue;
       if (sum === base) sum = base.slice();
-      const values = sum;
-      for (let i = 0; i < values.length; i++) values[i] += weight * offsets[i];
-    });
-    return sum;
+      addScaled(sum, offsets, weights[index]);
+    }
+    return sum === base ? base : checkFinite(sum, place);
   };
   const { positions, normals, tangents, colors, uvSets } = geometry;
+  const tinted = colors && blend(colors, (target) => target.colors);
   return {
     ...geometry,
     positions: blend(positions, (target) => target.positions),
     normals: normals && blend(normals, (target) => target.normals),
     tangents: tangents && blend(tangents, (target) => target.tangents),
-    colors: colors && blend(colors, (target) => target.colors),
+    colors: tinted === colors ? colors : tinted?.map((value) => Math.min(Math.max(value, 0), 1)),
     uvSets: new Map([...uvSets].map(([set, uvs]) => [set, blend(uvs, (target) => target.uvSets?.get(set))])),
   };
 }
 
-function movePoints(from: Float32Array, to: Float32Array, m: Matrix4, first: number, end: number): void {
+export function movePoints(
+  from: Float32Array,
+  to: Float32Array | Float64Array,
+  m: Matrix4,
+  first = 0,
+  end = from.length / 3,
+): void {
   for (let i = 3 * first; i < 3 * end; i += 3) {
     const x = from[i];
     const y = from[i + 1];
@@ -90,12 +105,48 @@ function emptyLike(geometry: Geometry, matrix: Matrix4): Geometry {
 /** Arrays that the matrix leaves as they are stay shared. */
 export function transformGeometry(geometry: Geometry, matrix: Matrix4): Geometry {
   const count = geometry.positions.length / 3;
-  const turns = matrix.some((value, i) => i < 12 && value !== IDENTITY[i]);
+  let turns = false;
+  for (let i = 0; i < 12; i++) turns ||= matrix[i] !== IDENTITY[i];
   if (!turns && !matrix[12] && !matrix[13] && !matrix[14]) return geometry;
   const moved = turns ? emptyLike(geometry, matrix) : { ...geometry, positions: new Float32Array(3 * count) };
-  movePoints(geometry.positions, moved.positions, matrix, 0, count);
+  movePoints(geometry.positions, moved.positions, matrix);
   if (turns) turnFrames(geometry, moved, matrix, 0, count);
   return moved;
+}
+
+/** The weighted mean of one vertex's joints. The sums stay in variables, which is twice as fast as an array. */
+function blendJoints(
+  influences: readonly Influences[],
+  palette: readonly Matrix4[],
+  vertex: number,
+  out: Matrix4,
+): void {
+  let total = 0;
+  for (let row = 0; row < 3; row++) {
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    let w = 0;
+    total = 0;
+    for (let set = 0; set < influences.length; set++) {
+      const { joints, weights } = influences[set];
+      for (let i = 4 * vertex; i < 4 * vertex + 4; i++) {
+        const weight = weights[i];
+        if (!(weight > 0)) continue;
+        const joint = palette[joints[i] | 0];
+        x += weight * joint[row];
+        y += weight * joint[row + 4];
+        z += weight * joint[row + 8];
+        w += weight * joint[row + 12];
+        total += weight;
+      }
+    }
+    out[row] = x / total;
+    out[row + 4] = y / total;
+    out[row + 8] = z / total;
+    out[row + 12] = w / total;
+  }
+  if (total === 0) out.set(palette[0]);
 }
 
 /** Linear blend skinning. Weights are rescaled to sum to 1, and a vertex that has none follows the first joint. */
@@ -103,19 +154,7 @@ export function skin(geometry: Geometry, influences: readonly Influences[], pale
   const moved = emptyLike(geometry, palette[0]);
   const blended = new Float64Array(16);
   for (let vertex = 0; vertex < geometry.positions.length / 3; vertex++) {
-    let total = 0;
-    for (let k = 0; k < 15; k++) blended[k] = 0;
-    for (const { joints, weights } of influences) {
-      for (let i = 4 * vertex; i < 4 * vertex + 4; i++) {
-        const weight = weights[i];
-        if (!(weight > 0)) continue;
-        const joint = palette[joints[i]];
-        for (let k = 0; k < 15; k++) blended[k] += weight * joint[k];
-        total += weight;
-      }
-    }
-    if (total === 0) blended.set(palette[0]);
-    else if (total !== 1) for (let k = 0; k < 15; k++) blended[k] /= total;
+    blendJoints(influences, palette, vertex, blended);
     movePoints(geometry.positions, moved.positions, blended, vertex, vertex + 1);
     turnFrames(geometry, moved, blended, vertex, vertex + 1);
   }

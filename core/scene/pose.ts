@@ -1,16 +1,17 @@
 import { InputError } from '../errors.js';
-import type { Matrix4, Vector3 } from '../math/types.js';
+import type { Bounds, Matrix4 } from '../math/types.js';
 import { memo } from '../memo.js';
 import { animate, durationOf, playedAnimations } from './animation.js';
-import { completeGeometry, materialFor, needsOf } from './complete.js';
+import { completeGeometry, needsOf } from './complete.js';
 import { morph, skin, transformGeometry } from './deform.js';
-import type { Geometry, Primitive, SceneGraph, SceneNode } from './graph.js';
+import type { Geometry, SceneGraph, SceneNode } from './graph.js';
 import type { Material } from './material.js';
+import { isMorphed, nameOf, type Placement, placementsOf, samePlacement } from './placement.js';
 import type { Draw, Light, PosedCamera, PosedScene } from './posed.js';
 import { GRAPH, type Scene } from './scene.js';
-import { columnOf, MAX_COORDINATE, meanScale, rigidFrame, sameNumbers } from './transform.js';
-import { attributeArrays, boundsOf, checkFinite, elementCount } from './vertices.js';
-import { chooseOrigin, World } from './world.js';
+import { areCoordinates, columnOf, MAX_COORDINATE, meanScale, rigidFrame, sameNumbers } from './transform.js';
+import { boundsOf, elementCount } from './vertices.js';
+import { restingWorld, type World } from './world.js';
 
 export interface PoseOptions {
   /** In seconds. Without this or `animation`, the scene is in its rest pose. */
@@ -21,27 +22,19 @@ export interface PoseOptions {
   readonly variant?: string;
 }
 
-/** All that a draw's vertices depend on, besides its primitive. */
-interface Placement {
-  readonly material: Material;
-  readonly weights: readonly number[];
-  /** The instance's matrix, or those of its joints. */
-  readonly matrices: readonly Matrix4[];
-  readonly skinned: boolean;
-}
-
 /** `draw` is absent when a zero scale hides it. */
 interface Slot {
   readonly placement: Placement;
   readonly draw?: Draw;
 }
 
-function samePlacement(a: Placement, b: Placement): boolean {
-  return (
-    a.material === b.material &&
-    sameNumbers(a.weights, b.weights) &&
-    a.matrices.every((matrix, index) => sameNumbers(matrix, b.matrices[index]))
-  );
+function boundsOfDraws(draws: readonly Draw[]): Bounds {
+  const corners = new Float32Array(6 * draws.length);
+  for (let index = 0; index < draws.length; index++) {
+    corners.set(draws[index].bounds.min, 6 * index);
+    corners.set(draws[index].bounds.max, 6 * index + 3);
+  }
+  return boundsOf(corners);
 }
 
 function inWorldUnits(material: Material, matrix: Matrix4): Material {
@@ -72,8 +65,7 @@ function camerasOf(nodes: readonly SceneNode[], world: World): PosedCamera[] {
 /** Poses one graph, and keeps the last pose so that whatever has not moved keeps its `Draw`. */
 class Poser {
   private readonly rest: World;
-  private readonly origin: Vector3;
-  private readonly completed = new Map<Geometry, Map<string, Promise<Geometry>>>();
+  private readonly completed = new Map<Geometry, Map<string, Geometry>>();
   private slots: readonly Slot[] = [];
   private last?: { readonly key: string; readonly posed: Promise<PosedScene> };
 
@@ -81,9 +73,7 @@ class Poser {
     private readonly name: string,
     private readonly graph: SceneGraph,
   ) {
-    const world = new World(name, graph.nodes);
-    this.origin = chooseOrigin(graph.nodes, world);
-    this.rest = this.origin.some(Boolean) ? new World(name, graph.nodes, undefined, this.origin) : world;
+    this.rest = restingWorld(name, graph.nodes);
   }
 
   pose({ time, animation, variant }: PoseOptions): Promise<PosedScene> {
@@ -100,9 +90,7 @@ class Poser {
 
   private worldAt(time: number | undefined, animation: string | number | undefined): World {
     if (time === undefined && animation === undefined) return this.rest;
-    const { animations, nodes } = this.graph;
-    const playing = playedAnimations(animations, animation, this.name);
-    return new World(this.name, nodes, animate(playing, time ?? 0), this.origin);
+    return this.rest.moved(animate(playedAnimations(this.graph.animations, animation, this.name), time ?? 0));
   }
 
   private async flatten(world: World, variant: string | undefined): Promise<PosedScene> {
@@ -111,40 +99,32 @@ class Poser {
     const slots: Slot[] = [];
     const draws: Draw[] = [];
     let firstId = 0;
-    for (const node of nodes) {
-      for (const [primitive, placement] of placementsOf(node, world, variant)) {
-        const old = previous[slots.length];
-        let draw = old?.draw;
-        if (!old || !samePlacement(old.placement, placement))
-          draw = await this.draw(node, primitive, placement, firstId);
-        else if (draw && draw.firstId !== firstId) draw = { ...draw, firstId };
-        slots.push({ placement, draw });
-        if (!draw) continue;
-        draws.push(draw);
-        firstId += elementCount(draw) * (draw.topology === 'triangles' ? 1 : 2);
-      }
+    for (const placement of placementsOf(nodes, world, variant)) {
+      const old = previous[slots.length];
+      let draw = old?.draw;
+      if (!old || !samePlacement(old.placement, placement)) {
+        const geometry = this.movedGeometry(placement) ?? (await this.completedGeometry(placement));
+        draw = this.draw(placement, geometry, firstId);
+      } else if (draw && draw.firstId !== firstId) draw = { ...draw, firstId };
+      slots.push({ placement, draw });
+      if (!draw) continue;
+      draws.push(draw);
+      firstId += elementCount(draw) * (draw.topology === 'triangles' ? 1 : 2);
     }
     this.slots = slots;
-    const corners = draws.flatMap(({ bounds }) => [...bounds.min, ...bounds.max]);
     return {
-      origin: this.origin,
+      origin: world.origin,
       draws,
       lights: lightsOf(nodes, world),
       cameras: camerasOf(nodes, world),
-      bounds: draws.length > 0 ? boundsOf(corners) : undefined,
+      bounds: draws.length > 0 ? boundsOfDraws(draws) : undefined,
     };
   }
 
-  private async draw(
-    node: SceneNode,
-    primitive: Primitive,
-    placement: Placement,
-    firstId: number,
-  ): Promise<Draw | undefined> {
-    const name = `${node.name}, ${primitive.name}`;
-    const geometry = await this.placedGeometry(primitive, placement, `${this.name}: ${name}`);
+  private draw(placement: Placement, geometry: Geometry, firstId: number): Draw | undefined {
+    const name = nameOf(placement);
     const bounds = boundsOf(geometry.positions);
-    if (![...bounds.min, ...bounds.max].every((value) => Math.abs(value) <= MAX_COORDINATE)) {
+    if (!areCoordinates(bounds.min) || !areCoordinates(bounds.max)) {
       throw new InputError(`${this.name}: ${name}: a vertex is beyond ${MAX_COORDINATE.toExponential()}`);
     }
     // Scaling to zero is how files hide things, and what is hidden must not widen the framing.
@@ -154,33 +134,25 @@ class Poser {
     return { name, material, topology, indices, positions, normals, tangents, uvSets, colors, bounds, firstId };
   }
 
-  /** Normals and tangents that the file lacks are made after deforming, so that they fit the deformed surface. */
-  private async placedGeometry(primitive: Primitive, placement: Placement, place: string): Promise<Geometry> {
-    const { material, weights, matrices, skinned } = placement;
-    const { targets = [], influences = [] } = primitive;
-    let { geometry } = primitive;
-    if (targets.length > 0 && weights.some(Boolean)) {
-      geometry = morph(geometry, targets, weights);
-      for (const values of attributeArrays(geometry)) checkFinite(values, `${place}, morphed`);
-    }
-    if (skinned) return completeGeometry(skin(geometry, influences, matrices), material);
-    const forms = geometry === primitive.geometry ? memo(this.completed, geometry, () => new Map()) : new Map();
-    const complete = await memo(forms, needsOf(material), () => completeGeometry(geometry, material));
-    return transformGeometry(complete, matrices[0]);
+  /** The quick way, for a primitive that is not deformed and whose attributes have been completed before. */
+  private movedGeometry(placement: Placement): Geometry | undefined {
+    const { primitive, material, matrices, skinned } = placement;
+    if (skinned || isMorphed(placement)) return undefined;
+    const complete = this.completed.get(primitive.geometry)?.get(needsOf(material));
+    return complete && transformGeometry(complete, matrices[0]);
   }
-}
 
-function* placementsOf(node: SceneNode, world: World, variant: string | undefined): Generator<[Primitive, Placement]> {
-  if (!node.primitives) return;
-  const weights = world.weightsOf(node);
-  for (const matrix of world.placementsOf(node)) {
-    for (const primitive of node.primitives) {
-      const chosen = variant === undefined ? undefined : primitive.variants?.get(variant);
-      const material = materialFor(primitive.geometry, chosen ?? primitive.material);
-      // Joints alone place a skinned mesh: glTF ignores the transform of its node.
-      const palette = node.skin && primitive.influences?.length ? world.paletteOf(node.skin) : undefined;
-      yield [primitive, { material, weights, matrices: palette ?? [matrix], skinned: palette !== undefined }];
-    }
+  /** Normals and tangents that the file lacks are made after deforming, so that they fit the deformed surface. */
+  private async completedGeometry(placement: Placement): Promise<Geometry> {
+    const { primitive, material, weights, matrices, skinned } = placement;
+    const { geometry: given, targets = [], influences = [] } = primitive;
+    const geometry = isMorphed(placement)
+      ? morph(given, targets, weights, `${this.name}: ${nameOf(placement)}, morphed`)
+      : given;
+    if (skinned) return completeGeometry(skin(geometry, influences, matrices), material);
+    const complete = await completeGeometry(geometry, material);
+    if (geometry === given) memo(this.completed, given, () => new Map()).set(needsOf(material), complete);
+    return transformGeometry(complete, matrices[0]);
   }
 }
 

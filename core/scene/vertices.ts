@@ -167,8 +167,12 @@ export function reverseWinding(indices: Uint32Array): Uint32Array {
 
 /** A NaN anywhere makes the bounds NaN. */
 export function boundsOf(positions: ArrayLike<number>): Bounds {
-  let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
-  let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
   for (let i = 0; i < positions.length; i += 3) {
     minX = Math.min(minX, positions[i]);
     maxX = Math.max(maxX, positions[i]);

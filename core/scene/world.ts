@@ -1,11 +1,12 @@
-import { mat4d, vec3d } from 'wgpu-matrix';
+import { mat4d } from 'wgpu-matrix';
 import { InputError } from '../errors.js';
-import type { Bounds, Matrix4, Vector3 } from '../math/types.js';
+import type { Matrix4, Vector3 } from '../math/types.js';
 import { difference, length } from '../math/vector.js';
 import { memo } from '../memo.js';
 import type { AnimatedProperties } from './animation.js';
+import { movePoints } from './deform.js';
 import type { Geometry, SceneNode, Skin } from './graph.js';
-import { IDENTITY, MAX_COORDINATE, matrixOf } from './transform.js';
+import { areCoordinates, IDENTITY, MAX_COORDINATE, matrixOf, matrixSupply } from './transform.js';
 import { boundsOf } from './vertices.js';
 
 /** Where every node is at one moment, measured from `origin`. */
@@ -13,28 +14,37 @@ export class World {
   private readonly matrices = new Map<SceneNode, Matrix4>();
   private readonly palettes = new Map<Skin, Matrix4[]>();
 
+  /** Nodes that `animated` does not move stay where they are in `rest`. */
   constructor(
-    place: string,
-    nodes: readonly SceneNode[],
+    private readonly place: string,
+    private readonly nodes: readonly SceneNode[],
+    readonly origin: Vector3 = [0, 0, 0],
     private readonly animated: ReadonlyMap<SceneNode, AnimatedProperties> = new Map(),
-    origin: Vector3 = [0, 0, 0],
+    private readonly rest?: World,
   ) {
     const root = mat4d.translation(origin.map((value) => 0 - value));
+    const [scratch, nextMatrix] = [mat4d.identity(), matrixSupply(nodes.length)];
     for (const node of nodes) {
       const changes = animated.get(node);
-      const local = matrixOf(changes ? { ...node, ...changes } : node);
-      const matrix = mat4d.multiply(node.parent ? this.matrixOf(node.parent) : root, local);
-      if (!matrix.every((value) => Math.abs(value) <= MAX_COORDINATE)) {
+      if (rest && !changes && !(node.parent && this.matrices.has(node.parent))) continue;
+      const { matrix, translation, rotation, scale } = node;
+      const local = matrixOf({ matrix, translation, rotation, scale, ...changes }, scratch);
+      const placed = mat4d.multiply(node.parent ? this.matrixOf(node.parent) : root, local, nextMatrix());
+      if (!areCoordinates(placed)) {
         throw new InputError(
           `${place}: ${node.name}: its world transform has a value beyond ${MAX_COORDINATE.toExponential()}`,
         );
       }
-      this.matrices.set(node, matrix);
+      this.matrices.set(node, placed);
     }
   }
 
+  moved(animated: ReadonlyMap<SceneNode, AnimatedProperties>): World {
+    return new World(this.place, this.nodes, this.origin, animated, this);
+  }
+
   matrixOf(node: SceneNode): Matrix4 {
-    return this.matrices.get(node) ?? IDENTITY;
+    return this.matrices.get(node) ?? this.rest?.matrixOf(node) ?? IDENTITY;
   }
 
   weightsOf(node: SceneNode): readonly number[] {
@@ -42,15 +52,20 @@ export class World {
   }
 
   paletteOf(skin: Skin): Matrix4[] {
-    return memo(this.palettes, skin, () =>
-      skin.joints.map((joint, index) => mat4d.multiply(this.matrixOf(joint), skin.inverseBindMatrices[index])),
-    );
+    return memo(this.palettes, skin, () => {
+      const nextMatrix = matrixSupply(skin.joints.length);
+      return skin.joints.map((joint, index) =>
+        mat4d.multiply(this.matrixOf(joint), skin.inverseBindMatrices[index], nextMatrix()),
+      );
+    });
   }
 
   /** One matrix for each time that the node's primitives are drawn. */
-  placementsOf(node: SceneNode): Matrix4[] {
+  instancesOf(node: SceneNode): Matrix4[] {
     const matrix = this.matrixOf(node);
-    return node.instances?.map((instance) => mat4d.multiply(matrix, instance)) ?? [matrix];
+    if (!node.instances) return [matrix];
+    const nextMatrix = matrixSupply(node.instances.length);
+    return node.instances.map((instance) => mat4d.multiply(matrix, instance, nextMatrix()));
   }
 }
 
@@ -58,19 +73,21 @@ export class World {
 const FAR_AWAY = 64;
 
 /** The middle of a model that is far from the world's origin, and otherwise zero. A rough middle is enough. */
-export function chooseOrigin(nodes: readonly SceneNode[], world: World): Vector3 {
-  const localBounds = new Map<Geometry, Bounds>();
+function chooseOrigin(nodes: readonly SceneNode[], world: World): Vector3 {
+  const localEnds = new Map<Geometry, Float32Array>();
+  const moved = new Float64Array(6);
   const corners: number[] = [];
   for (const node of nodes) {
     if (!node.primitives) continue;
-    const placements = node.skin ? [world.paletteOf(node.skin)[0]] : world.placementsOf(node);
+    const placements = node.skin ? [world.paletteOf(node.skin)[0]] : world.instancesOf(node);
     for (const { geometry } of node.primitives) {
-      const { min, max } = memo(localBounds, geometry, () => boundsOf(geometry.positions));
+      const ends = memo(localEnds, geometry, () => {
+        const { min, max } = boundsOf(geometry.positions);
+        return Float32Array.of(...min, ...max);
+      });
       for (const matrix of placements) {
-        corners.push(
-          ...vec3d.transformMat4([...min], matrix, [0, 0, 0]),
-          ...vec3d.transformMat4([...max], matrix, [0, 0, 0]),
-        );
+        movePoints(ends, moved, matrix);
+        for (const value of moved) corners.push(value);
       }
     }
   }
@@ -78,4 +95,11 @@ export function chooseOrigin(nodes: readonly SceneNode[], world: World): Vector3
   const [x, y, z] = min.map((low, axis) => (low + max[axis]) / 2);
   const size = length(difference(max, min));
   return size > 0 && length([x, y, z]) > FAR_AWAY * size ? [x, y, z] : [0, 0, 0];
+}
+
+/** The world with no animation, about an origin that keeps the model's precision. */
+export function restingWorld(place: string, nodes: readonly SceneNode[]): World {
+  const world = new World(place, nodes);
+  const origin = chooseOrigin(nodes, world);
+  return origin.some(Boolean) ? new World(place, nodes, origin) : world;
 }

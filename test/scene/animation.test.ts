@@ -99,6 +99,24 @@ describe('deformation', () => {
     expect(heights(await pose(file, { time: 0.5 }))).toEqual([1, 3]);
   });
 
+  it('clamps morphed colours to 0..1, and leaves alpha alone under offsets of three components', async () => {
+    const file = new GltfBuilder();
+    const colors = (type, ...color) => ({ COLOR_0: file.accessor(type, [...color, ...color, ...color]) });
+    const mesh = file.mesh({ attributes: colors('VEC4', 0.5, 0.5, 0.5, 0.5), targets: [colors('VEC3', 1, -1, 0.25)] });
+    file.root({ mesh, weights: [1] });
+    expect([...(await pose(file)).draws[0].colors.subarray(0, 4)]).toEqual([1, 0, 0.75, 0.5]);
+  });
+
+  it('carries descendants along with an animated node, and no others', async () => {
+    const file = new GltfBuilder();
+    const mesh = file.mesh();
+    const child = file.add('nodes', { children: [file.add('nodes', { mesh, translation: [1, 0, 0] })] });
+    const moving = file.add('nodes', { children: [child] });
+    file.root({ translation: [10, 0, 0], children: [moving, file.add('nodes', { mesh })] });
+    file.animation(moving, 'translation', [0, 1], 'VEC3', [0, 0, 0, 4, 0, 0]);
+    expect((await pose(file, { time: 0.5 })).draws.map(({ bounds }) => bounds.min[0])).toEqual([13, 10]);
+  });
+
   it("blends joints from two sets, and ignores the skinned node's own transform", async () => {
     const file = new GltfBuilder();
     const attributes = {
