@@ -7,7 +7,12 @@ import { refuseToOverwrite } from '../core/io/files.js';
 import { describeComparison } from '../golden/compare/describe.js';
 import { heatMap } from '../golden/compare/heat-map.js';
 import { sizeMismatch } from '../golden/compare/picture.js';
-import { type Limits, TOLERANCE_NAMES, type Tolerance, type ToleranceName } from '../golden/compare/tolerance.js';
+import {
+  TOLERANCE_NAMES,
+  type Tolerance,
+  type ToleranceLimits,
+  type ToleranceName,
+} from '../golden/compare/tolerance.js';
 import type { Comparison, Picture, Rectangle } from '../golden/compare/types.js';
 import { measureMetrics, metricRows } from '../golden/metrics/metrics.js';
 import { shellCommand } from '../golden/report/shell.js';
@@ -15,7 +20,7 @@ import { writePicture } from '../golden/store/image-file.js';
 import { flag } from './flags.js';
 import { EXIT, type JsonFlag, printResult } from './output.js';
 
-export interface ComparisonFlags extends JsonFlag, Partial<Limits> {
+export interface ComparisonFlags extends JsonFlag, Partial<ToleranceLimits> {
   readonly tolerance?: ToleranceName;
   readonly mask?: Rectangle[];
   readonly output?: string;
@@ -33,7 +38,7 @@ const LIMIT_FLAGS = {
   patch: [whole(0, 1e9), 'the side of the largest solid square of outliers'],
   cluster: [whole(0, 1e9), 'the most outliers that may touch'],
   bias: [share, 'the share by which a channel may be brighter or darker on average'],
-} as const satisfies Record<keyof Limits, unknown>;
+} as const satisfies Record<keyof ToleranceLimits, unknown>;
 
 function addRectangle(text: string, earlier: Rectangle[] = []): Rectangle[] {
   if (!/^\d+(,\d+){3}$/.test(text))

@@ -5,8 +5,8 @@ import { InputError } from '../core/errors.js';
 import { shellCommand } from './report/shell.js';
 import { type GoldenOptions, type ImageInput, matchGolden, updateModeOf } from './store/assert.js';
 import { goldenPath, type UpdateMode } from './store/golden.js';
-import type { PortChecks, VerifyOptions } from './verify/index.js';
-import { toPassChecks } from './verify/matcher.js';
+import { describeVerification, type PortChecks, type VerifyOptions, verifyPort } from './verify/index.js';
+import type { ShaderInput } from './wgsl/load.js';
 
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: a merged declaration must repeat Vitest's type parameter.
@@ -25,7 +25,10 @@ interface SnapshotState {
 }
 
 expect.extend({
-  toPassChecks,
+  async toPassChecks(port: ShaderInput, checks: PortChecks, options?: VerifyOptions) {
+    const result = await verifyPort(port, checks, options);
+    return { pass: result.pass, message: () => `${result.port}\n${describeVerification(result)}` };
+  },
   async toMatchGolden(received: ImageInput, name: string, options: GoldenOptions = {}) {
     if (this.isNot) throw new InputError('toMatchGolden cannot be used with .not. Use compare() instead.');
     const { testPath } = this;

@@ -4,7 +4,6 @@ import { real } from '../../core/frame/option-kinds.js';
 import type { SequenceOptions } from '../../core/frame/sequence.js';
 import { planJobs } from '../../golden/batch/plan.js';
 import { type Executor, localExecutor, type Outcome, runBatch } from '../../golden/batch/run.js';
-import { addQueueFlags, printProblems, type QueueFlags } from '../batch.js';
 import {
   addPictureFlags,
   addSceneFlags,
@@ -14,6 +13,7 @@ import {
   type SharedFlags,
   withRenderer,
 } from '../flags.js';
+import { addQueueFlags, printProblems, type QueueFlags } from '../jobs.js';
 import { EXIT, printResult, progressBar, warn } from '../output.js';
 
 interface Flags extends SharedFlags, SequenceOptions, QueueFlags {

@@ -3,7 +3,8 @@ import type { Command } from 'commander';
 import { real } from '../../core/frame/option-kinds.js';
 import { resolveOptions } from '../../core/frame/options.js';
 import { log2 } from '../../core/math/elementary.js';
-import { compareBackends, withBothBackends } from '../../golden/compare/backends.js';
+import { compareBackends } from '../../golden/compare/backends.js';
+import { RENDERER_OPTIONS } from '../../golden/renderer.js';
 import { writePicture } from '../../golden/store/image-file.js';
 import {
   addComparisonFlags,
@@ -20,6 +21,7 @@ import {
   loadSceneFrom,
   renderOptionsFrom,
   type SharedFlags,
+  withRenderer,
 } from '../flags.js';
 
 interface CompareFlags extends SharedFlags, ComparisonFlags {
@@ -32,15 +34,13 @@ async function compareScene(input: string, flags: CompareFlags): Promise<void> {
   const scene = await loadSceneFrom(input, flags);
   await protectInputs([input, ...scene.files], flags);
   const exposure = resolveOptions(options, scene.defaults).exposure + log2(1 + (flags.injectExposure ?? 0) / 100);
-  const { cpu, gpu, adapter, ...result } = await withBothBackends(flags, async (renderers) => ({
-    ...(await compareBackends(renderers, scene, options, {
-      tolerance: toleranceFrom(flags),
-      gpuOptions: { exposure },
-    })),
-    adapter: renderers.gpu.description,
-  }));
+  const settings = { tolerance: toleranceFrom(flags), gpuOptions: { exposure } };
+  const details: Record<string, string> = {};
+  const { cpu, gpu, ...result } = await withRenderer({ backend: 'gpu' }, (gpu) => {
+    details.adapter = gpu.description;
+    return withRenderer({ threads: flags.threads }, (cpu) => compareBackends({ cpu, gpu }, scene, options, settings));
+  });
 
-  const details: Record<string, string> = { adapter };
   const { images } = flags;
   if (images !== undefined) {
     details.cpu = join(images, 'cpu.png');
@@ -59,6 +59,7 @@ export function define(command: Command): void {
   command
     .argument('<input>', 'a glTF, GLB or scene file, or the name of a built-in scene')
     .option('--images <folder>', 'write cpu.png, gpu.png, heat-map.png and report.html there')
+    .addOption(flag('--backend', RENDERER_OPTIONS.backend, 'accepted as by render; both are always used'))
     .addOption(
       flag('--inject-exposure', real('percent', -99, 1000), "add an error to the GPU's exposure, to see it caught"),
     );

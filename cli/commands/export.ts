@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { WRITE_OPTIONS } from '../../core/ibl/write.js';
+import { refuseToOverwrite } from '../../core/io/files.js';
 import { OTHER_OPTIONS } from '../../golden/port/options.js';
 import { FILES } from '../../golden/stages/folder.js';
 import { type ExportOptions, exportScene } from '../../golden/stages/index.js';
-import { protectInputs } from '../comparison.js';
 import {
   addRenderFlags,
   addSceneFlags,
@@ -22,7 +22,7 @@ interface Flags extends SharedFlags, Pick<ExportOptions, 'format'> {
 
 async function exportFolder(input: string, flags: Flags): Promise<void> {
   const { output, format, threads } = flags;
-  await protectInputs([input], { output: join(output, FILES.scene) });
+  await refuseToOverwrite([input], [join(output, FILES.scene)]);
   const options = { ...renderOptionsFrom(flags), format, threads };
   const files = await exportScene(await loadSceneFrom(input, flags), output, options);
   const text = `Wrote ${files.length} files. ${files.at(-1)} has the camera, lights and conventions.`;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { whole } from '../../core/frame/option-kinds.js';
 import { encodeImage, formatOf, isFloatFormat } from '../../core/image/encode.js';
-import { readInput, writeAtomically } from '../../core/io/files.js';
+import { readInput, refuseToOverwrite, writeAtomically } from '../../core/io/files.js';
 import { parseJson, validate } from '../../core/io/json.js';
 import { FIDELITY_SCALE, scenarioOptions, scenarioSchema } from '../../golden/fidelity.js';
 import { addBackendFlags, flag, loadSceneFrom, type SharedFlags, withRenderer } from '../flags.js';
@@ -21,6 +21,7 @@ async function fidelity(json: string, flags: SharedFlags & { readonly scale?: nu
   const format = formatOf(outputFile);
   const options = { ...scenarioOptions(scenario, flags.scale), linear: isFloatFormat(format) };
   const scene = await loadSceneFrom(scenario.model, { ...flags, env: scenario.lighting });
+  await refuseToOverwrite([scenario.model, scenario.lighting, ...scene.files], [outputFile]);
   const frame = await withRenderer(flags, (renderer) => renderer.render(scene, options));
   await writeAtomically(outputFile, await encodeImage(frame, format));
   printResult(flags, { outputFile, width: frame.width, height: frame.height, warnings: scene.warnings }, outputFile);

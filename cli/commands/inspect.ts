@@ -3,9 +3,9 @@ import { InputError } from '../../core/errors.js';
 import type { Vector2 } from '../../core/math/types.js';
 import { describeInspection, inspectPixel } from '../../golden/inspect/index.js';
 import {
+  addBackendFlags,
   addRenderFlags,
   addSceneFlags,
-  addThreadsFlag,
   loadSceneFrom,
   renderOptionsFrom,
   type SharedFlags,
@@ -19,7 +19,7 @@ function parsePixel(text: string): Vector2 {
 }
 
 async function inspect(input: string, flags: SharedFlags & { readonly pixel: Vector2 }): Promise<void> {
-  const options = { ...renderOptionsFrom(flags), threads: flags.threads };
+  const options = { ...renderOptionsFrom(flags), backend: flags.backend, threads: flags.threads };
   const inspection = await inspectPixel(await loadSceneFrom(input, flags), flags.pixel, options);
   printResult(flags, inspection, describeInspection(inspection));
 }
@@ -28,5 +28,5 @@ export function define(command: Command): void {
   command
     .argument('<input>', 'a glTF, GLB or scene file, a built-in scene, or - for standard input')
     .requiredOption('--pixel <x,y>', 'counted from 0,0 at the top left', parsePixel);
-  addRenderFlags(addThreadsFlag(addSceneFlags(command))).action(inspect);
+  addRenderFlags(addBackendFlags(addSceneFlags(command))).action(inspect);
 }

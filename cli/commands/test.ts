@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../core/errors.js';
-import { writeAtomically } from '../../core/io/files.js';
+import { refuseToOverwrite, writeAtomically } from '../../core/io/files.js';
 import { RENDERER_REVISION } from '../../core/revision.js';
 import { isFailure, STATUSES, tally, writeReport } from '../../golden/report/report.js';
 import { shellCommand } from '../../golden/report/shell.js';
@@ -27,7 +27,7 @@ function parseShard(text: string): Selection['shard'] {
 }
 
 /** A plain pass prints nothing. */
-function describeResult({ name, status, message, warnings }: CaseResult): string | undefined {
+function describeCase({ name, status, message, warnings }: CaseResult): string | undefined {
   const lines = message?.split('\n') ?? warnings.slice(-1);
   if (status === 'passed' && lines.length === 0) return undefined;
   return [`${status.padEnd(8)}${name}`, ...lines.map((line) => `        ${line}`)].join('\n');
@@ -48,6 +48,10 @@ async function test(path: string, flags: TestFlags): Promise<void> {
     return printResult(flags, { version: 1, cases: names }, names.join('\n'));
   }
 
+  await refuseToOverwrite(
+    [path],
+    [flags.report, flags.junit].flatMap((file) => file ?? []),
+  );
   const progress = progressBar(cases.length);
   const { results, sections } = await runCases(cases, {
     update: flags.update,
@@ -55,7 +59,7 @@ async function test(path: string, flags: TestFlags): Promise<void> {
     replay: (name) => shellCommand(['npx', 'goldraster', 'test', path, '--case', name]),
     onWarning: warn,
     onResult(result) {
-      const text = flags.json ? undefined : describeResult(result);
+      const text = flags.json ? undefined : describeCase(result);
       if (text) {
         progress.clear();
         (result.error ? console.error : console.log)(text);

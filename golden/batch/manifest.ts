@@ -21,13 +21,22 @@ const LINE_FIELDS = {
 
 export type ManifestLine = ReturnType<typeof checkFields<typeof LINE_FIELDS>> & { readonly input: string };
 
+/** Messages read "jobs.jsonl: line 3: options.width must be". */
+function fieldsAt(place: string): typeof LINE_FIELDS {
+  const fields = Object.entries(LINE_FIELDS).map(([name, field]) => [
+    name,
+    { ...field, check: (value: unknown) => field.check(value, `${place}: ${name}`) },
+  ]);
+  return Object.fromEntries(fields);
+}
+
 /** JSON Lines, with one model on each line. Blank lines are skipped. */
 export async function readManifest(path: string): Promise<ManifestLine[]> {
   const lines = decodeText(await readInput(path), path).split('\n');
   const entries = lines.flatMap((line, index) => {
     if (line.trim() === '') return [];
     const place = `${path}: line ${index + 1}`;
-    const { input, ...rest } = checkFields(LINE_FIELDS, parseJson(line, place), place);
+    const { input, ...rest } = checkFields(fieldsAt(place), parseJson(line, place), place);
     if (!input) throw new InputError(`${place}: "input" is missing`);
     return [{ input, ...rest }];
   });

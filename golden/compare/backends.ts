@@ -2,7 +2,7 @@ import { BackendError } from '../../core/errors.js';
 import { type RenderOptions, resolveOptions } from '../../core/frame/options.js';
 import type { Frame } from '../../core/frame/types.js';
 import type { Scene } from '../../core/scene/load.js';
-import { createRenderer, type Renderer } from '../renderer.js';
+import type { Renderer } from '../renderer.js';
 import { compare } from './compare.js';
 import { type Tolerance, withDefaultPreset } from './tolerance.js';
 import type { Comparison } from './types.js';
@@ -28,21 +28,6 @@ export interface BackendComparisonOptions {
   readonly tolerance?: Tolerance;
   /** Options for the GPU alone, as when checking that a fault would be caught. */
   readonly gpuOptions?: RenderOptions;
-}
-
-/** Runs `use` with both renderers and disposes of them. Without an adapter it throws a BackendError. */
-export async function withBothBackends<T>(
-  { threads }: { readonly threads?: number },
-  use: (renderers: BackendPair) => Promise<T>,
-): Promise<T> {
-  const gpu = await createRenderer({ backend: 'gpu' });
-  let cpu: Renderer | undefined;
-  try {
-    cpu = await createRenderer({ backend: 'cpu', threads });
-    return await use({ cpu, gpu });
-  } finally {
-    await Promise.all([cpu?.dispose(), gpu.dispose()]);
-  }
 }
 
 /** Renders one frame on both back ends, on the vertex grid that both can use, and compares the two. */

@@ -1,17 +1,17 @@
+import { counted, percent } from '../text.js';
 import { netOver } from './bias.js';
-import { counted, percent } from './describe.js';
 import { CLOSE, COVERAGE, MASKED, NON_FINITE, SHADING, SHIFTED } from './kinds.js';
 import { type Measurement, measure } from './measure.js';
 import { blankness, checkPicture, sizeMismatch } from './picture.js';
 import { largestCluster, largestSquare } from './shapes.js';
-import { type Limits, resolveTolerance, type Tolerance } from './tolerance.js';
+import { resolveTolerance, type Tolerance, type ToleranceLimits } from './tolerance.js';
 import type { Comparison, Failure, Picture } from './types.js';
 
 /** A net change of this many codes or fewer, over a whole channel, is too little to call a bias. */
 const NOISE_CODES = 16;
 
 /** Compares two images pixel by pixel. Signed figures are `actual` minus `expected`. */
-export function compare(expected: Picture, actual: Picture, tolerance: Tolerance | number = 'exact'): Comparison {
+export function compare(expected: Picture, actual: Picture, tolerance: Tolerance = 'exact'): Comparison {
   checkPicture(expected, 'expected');
   checkPicture(actual, 'actual');
   const limits = resolveTolerance(tolerance);
@@ -81,7 +81,7 @@ function overShare(count: number, covered: number, limit: number): string | unde
   return `${counted(count, 'pixel')} (${percent(count / covered)} of those covered; ${allowed} allowed)`;
 }
 
-function judgeOutliers({ kinds, covered }: Measurement, limits: Limits): Failure | undefined {
+function judgeOutliers({ kinds, covered }: Measurement, limits: ToleranceLimits): Failure | undefined {
   const count = kinds.counts[SHADING] + kinds.counts[COVERAGE];
   const excess = overShare(count, covered, limits.outliers);
   if (excess) return { rule: 'outliers', message: `Beyond the tolerance in ${excess}.` };
@@ -102,13 +102,13 @@ function judgeOutliers({ kinds, covered }: Measurement, limits: Limits): Failure
   };
 }
 
-function judgeShifted({ kinds, covered }: Measurement, limits: Limits): Failure | undefined {
+function judgeShifted({ kinds, covered }: Measurement, limits: ToleranceLimits): Failure | undefined {
   const excess = overShare(kinds.counts[SHIFTED], covered, limits.shifted);
   return excess ? { rule: 'shifted', message: `Edges have moved in ${excess}.` } : undefined;
 }
 
 /** Floats decide where there are any: in bytes, a flat colour that rounds the other way looks like a 1% change. */
-function judgeBias(measured: Measurement, limits: Limits, outliersExcused: boolean): Failure | undefined {
+function judgeBias(measured: Measurement, limits: ToleranceLimits, outliersExcused: boolean): Failure | undefined {
   if (limits.bias === Infinity) return undefined;
   const bias = measured.linear?.bias ?? byteBias(measured, outliersExcused);
   const worst = bias.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));

@@ -1,13 +1,5 @@
 import type { Comparison } from './types.js';
 
-export function percent(share: number): string {
-  return `${Number((share * 100).toPrecision(3))}%`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 const signed = (value: number, digits: number): string => `${value < 0 ? '' : '+'}${value.toFixed(digits)}`;
 const biasText = (bias: readonly number[]): string => bias.map((share) => `${signed(share * 100, 3)}%`).join(' ');
 const place = (max: number, at: readonly number[]): string => (max > 0 ? ` at ${at.join(',')}` : '');

@@ -21,7 +21,7 @@ export const HEAT_COLOURS: Readonly<Record<number, { readonly label: string; rea
 const HOTTEST = 64;
 
 /** Where and how two images differ, over a dim grey copy of the expected one. */
-export function heatMap(expected: Picture, actual: Picture, tolerance: Tolerance | number = 'exact'): ByteImage {
+export function heatMap(expected: Picture, actual: Picture, tolerance: Tolerance = 'exact'): ByteImage {
   checkPair(expected, actual);
   const { width, height } = expected;
   const [a, b] = [displayed(expected).pixels, displayed(actual).pixels];

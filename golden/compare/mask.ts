@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.js';
 import { samePixel } from './picture.js';
-import type { Mask } from './tolerance.js';
+import type { PixelMask } from './tolerance.js';
 import type { Picture } from './types.js';
 
-function maskBytes(mask: Mask, width: number, height: number): Uint8Array {
+function maskBytes(mask: PixelMask, width: number, height: number): Uint8Array {
   if (ArrayBuffer.isView(mask) && mask.length === width * height) return mask;
   if (!Array.isArray(mask)) {
     throw new InputError(`A mask is a list of rectangles, or ${width * height} bytes for ${width}x${height} pixels.`);
@@ -28,7 +28,7 @@ export interface MaskedPair {
 }
 
 /** Copies of both images with the masked pixels made transparent. */
-export function applyMask(expected: Picture, actual: Picture, mask?: Mask): MaskedPair {
+export function applyMask(expected: Picture, actual: Picture, mask?: PixelMask): MaskedPair {
   const hidden: number[] = [];
   if (!mask) return { expected, actual, hidden };
   const { width, height } = expected;

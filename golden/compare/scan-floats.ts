@@ -30,7 +30,7 @@ import {
 import { BACKGROUND_WEIGHT, evenedOut } from './bias.js';
 import { CLOSE, COVERAGE, NON_FINITE, type PixelKinds, SAME, SHADING } from './kinds.js';
 import { LocalKernel, packBytes, unpackBytes } from './local-kernel.js';
-import type { Limits } from './tolerance.js';
+import type { ToleranceLimits } from './tolerance.js';
 import type { FloatDifference } from './types.js';
 
 /** Below this, a float's error is measured against this and not against the float. */
@@ -101,7 +101,7 @@ let compiled: LocalKernel | undefined;
 export function scanFloats(
   a: Float32Array,
   b: Float32Array,
-  { absolute, relative }: Limits,
+  { absolute, relative }: ToleranceLimits,
   kinds: PixelKinds,
 ): FloatDifference & { readonly covered: number } {
   compiled ??= new LocalKernel('compare floats', () => forRange(0, 4 * CHUNK_PIXELS, 16, measureVector));

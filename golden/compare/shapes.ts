@@ -1,5 +1,5 @@
 import { COVERAGE, type PixelKinds, SHADING, SHIFTED } from './kinds.js';
-import type { Limits } from './tolerance.js';
+import type { ToleranceLimits } from './tolerance.js';
 import type { Picture } from './types.js';
 
 /** Whether each channel of a pixel lies within the range of the other image's pixels around it. */
@@ -34,7 +34,7 @@ function liesBetween(
 }
 
 /** Marks the outliers that a moved edge explains. Both ways must hold, or a thin feature could vanish unnoticed. */
-export function markShifted(expected: Picture, actual: Picture, limits: Limits, kinds: PixelKinds): void {
+export function markShifted(expected: Picture, actual: Picture, limits: ToleranceLimits, kinds: PixelKinds): void {
   const planes = [
     { a: expected.pixels, b: actual.pixels, slack: [limits.codes, 0] },
     { a: expected.linear, b: actual.linear, slack: [limits.absolute, limits.relative] },

@@ -1,8 +1,9 @@
 import { InputError } from '../../core/errors.js';
+import { isRecord } from '../../core/frame/option-kinds.js';
 import type { Rectangle } from './types.js';
 
 /** Shares are of the covered pixels, from 0 to 1. */
-export interface Limits {
+export interface ToleranceLimits {
   /** Colour: how many 8-bit codes a channel may differ by. */
   readonly codes: number;
   /** Colour: floats may differ by `absolute` plus `relative` times the larger of the two. */
@@ -23,7 +24,7 @@ export interface Limits {
 }
 
 /** What a tolerance that names no preset starts from: only the limits that it states hold. */
-const EXACT: Limits = {
+const EXACT: ToleranceLimits = {
   codes: 0,
   relative: 0,
   absolute: 0,
@@ -35,7 +36,7 @@ const EXACT: Limits = {
   bias: Infinity,
 };
 
-const STRICT: Limits = {
+const STRICT: ToleranceLimits = {
   ...EXACT,
   codes: 1,
   relative: 0.02,
@@ -73,37 +74,38 @@ export const TOLERANCES = {
     cluster: Infinity,
     bias: 0.0085,
   },
-} as const satisfies Record<string, Limits>;
+} as const satisfies Record<string, ToleranceLimits>;
 
 export type ToleranceName = keyof typeof TOLERANCES;
 export const TOLERANCE_NAMES = Object.keys(TOLERANCES) as ToleranceName[];
 
 /** Pixels to leave out: rectangles, or one byte a pixel that is not zero. */
-export type Mask = readonly Rectangle[] | Uint8Array;
+export type PixelMask = readonly Rectangle[] | Uint8Array;
 
-/** A preset, or changes to one (`exact` unless named). */
-export type Tolerance = ToleranceName | (Partial<Limits> & { readonly preset?: ToleranceName; readonly mask?: Mask });
+type ChangedPreset = Partial<ToleranceLimits> & { readonly preset?: ToleranceName; readonly mask?: PixelMask };
 
-export interface ResolvedTolerance extends Limits {
+/** A preset, or changes to one (`exact` unless named). A number stands for `{ codes }`. */
+export type Tolerance = ToleranceName | ChangedPreset | number;
+
+export interface ResolvedTolerance extends ToleranceLimits {
   readonly name: string;
-  readonly mask?: Mask;
+  readonly mask?: PixelMask;
 }
 
 /** Limits that name no preset become changes to `usual`. */
-export function withDefaultPreset(tolerance: Tolerance, usual: ToleranceName): Tolerance {
-  return typeof tolerance === 'string' ? tolerance : { ...tolerance, preset: tolerance.preset ?? usual };
-}
-
-const MAXIMA: Partial<Limits> = { codes: 255, shift: 8, shifted: 1, outliers: 1 };
-
-/** A number stands for `{ codes }`. */
-export function resolveTolerance(tolerance: Tolerance | number = 'exact'): ResolvedTolerance {
-  if (typeof tolerance === 'number') return resolveTolerance({ codes: tolerance });
-  const isObject = typeof tolerance === 'object' && tolerance !== null;
-  const { preset = 'exact', mask, ...rest } = isObject ? tolerance : { preset: tolerance, mask: undefined };
+export function withDefaultPreset(given: Tolerance, usual: ToleranceName): ChangedPreset & { preset: ToleranceName } {
+  if (typeof given === 'number') return { codes: given, preset: usual };
+  const { preset = usual, ...changes } = isRecord(given) ? given : { preset: given };
   if (!TOLERANCE_NAMES.includes(preset)) {
     throw new InputError(`Unknown tolerance ${JSON.stringify(preset)}. Use ${TOLERANCE_NAMES.join(', ')} or limits.`);
   }
+  return { ...changes, preset };
+}
+
+const MAXIMA: Partial<ToleranceLimits> = { codes: 255, shift: 8, shifted: 1, outliers: 1 };
+
+export function resolveTolerance(tolerance: Tolerance = 'exact'): ResolvedTolerance {
+  const { preset, mask, ...rest } = withDefaultPreset(tolerance, 'exact');
   const changes = Object.entries(rest).filter(([, value]) => value !== undefined);
   for (const [key, value] of changes) checkLimit(key, value);
   const name = changes.length > 0 ? 'custom' : preset;
@@ -114,7 +116,7 @@ function checkLimit(key: string, value: unknown): void {
   if (!Object.hasOwn(EXACT, key)) {
     throw new InputError(`Unknown tolerance limit "${key}". The limits are ${Object.keys(EXACT).join(', ')}.`);
   }
-  const most = MAXIMA[key as keyof Limits] ?? Infinity;
+  const most = MAXIMA[key as keyof ToleranceLimits] ?? Infinity;
   const whole = key === 'codes' || key === 'shift';
   if (typeof value !== 'number' || !(value >= 0 && value <= most) || (whole && !Number.isInteger(value))) {
     const range = most === Infinity ? 'of 0 or more' : `from 0 to ${most}`;

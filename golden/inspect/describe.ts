@@ -1,4 +1,4 @@
-import { counted, percent } from '../compare/describe.js';
+import { counted, percent } from '../text.js';
 import type { InspectedSurface, Inspection } from './types.js';
 
 const LABEL_WIDTH = 24;
@@ -48,7 +48,7 @@ function surfaceLines(surface: InspectedSurface, index: number): string[] {
 }
 
 export function describeInspection(inspection: Inspection): string {
-  const { pixel, size, samples, aov, surfaces, background, effects, linear, bytes } = inspection;
+  const { pixel, size, samples, aov, surfaces, background, effects, linear, bytes, gpu } = inspection;
   const output = aov ? `, output ${aov}` : '';
   const found = surfaces.length > 0 ? counted(surfaces.length, 'surface') : 'empty, no surface covers it';
   return [
@@ -59,5 +59,6 @@ export function describeInspection(inspection: Inspection): string {
       : []),
     '',
     ...block('Pixel, straight alpha', { after: effects.length > 0 && effects, linear, bytes }, ''),
+    ...block('On the GPU', gpu ?? {}, ''),
   ].join('\n');
 }

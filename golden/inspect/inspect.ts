@@ -1,7 +1,7 @@
 import { withEngine } from '../../core/engine/engine.js';
 import { InputError } from '../../core/errors.js';
 import { finishFrame } from '../../core/frame/finish.js';
-import { resolveOptions } from '../../core/frame/options.js';
+import { type RenderOptions, resolveOptions } from '../../core/frame/options.js';
 import { planFrame } from '../../core/frame/plan.js';
 import type { Frame } from '../../core/frame/types.js';
 import { add, mul } from '../../core/kernel/index.js';
@@ -9,6 +9,7 @@ import type { Vector2, Vector4 } from '../../core/math/types.js';
 import type { Scene } from '../../core/scene/load.js';
 import { renderFrame } from '../../raster/frame.js';
 import { type ProbedFragment, probePixel } from '../../raster/inspect/probe.js';
+import { createRenderer } from '../renderer.js';
 import { explainSurface } from './surface.js';
 import type { Inspection, InspectOptions } from './types.js';
 
@@ -58,8 +59,12 @@ function backgroundOf(
   return { weight, value: add(...parts) as Vector4 };
 }
 
-export async function inspect(scene: Scene, pixel: Vector2, given: InspectOptions): Promise<Inspection> {
-  const { threads, ...options } = given;
+async function inspectOnCpu(
+  scene: Scene,
+  pixel: Vector2,
+  options: RenderOptions,
+  threads?: number,
+): Promise<Inspection> {
   const resolved = resolveOptions(options, scene?.defaults);
   const { width, height } = resolved;
   checkPixel(pixel, width, height);
@@ -87,4 +92,20 @@ export async function inspect(scene: Scene, pixel: Vector2, given: InspectOption
     linear: pixelOf(linear, width, pixel),
     bytes: pixelOf(pixels, width, pixel),
   };
+}
+
+export async function inspect(scene: Scene, pixel: Vector2, given: InspectOptions): Promise<Inspection> {
+  const { backend, threads, ...asked } = given;
+  const renderer = await createRenderer({ backend, threads });
+  try {
+    if (renderer.backend === 'cpu') return await inspectOnCpu(scene, pixel, asked, threads);
+    const { subpixelBits = renderer.subpixelBits } = resolveOptions(asked, scene?.defaults);
+    const options = { ...asked, subpixelBits, linear: true } as const;
+    const inspection = await inspectOnCpu(scene, pixel, options, threads);
+    const frame = await renderer.render(scene, options);
+    const [linear, bytes] = [frame.linear, frame.pixels].map((values) => pixelOf(values, frame.width, pixel));
+    return { ...inspection, gpu: { adapter: renderer.description, linear, bytes } };
+  } finally {
+    await renderer.dispose();
+  }
 }

@@ -3,10 +3,10 @@ import type { Aov } from '../../core/frame/types.js';
 import type { Vector2, Vector3, Vector4 } from '../../core/math/types.js';
 import type { Material, Sampler, TextureSlot } from '../../core/scene/material.js';
 import type { Explanation } from '../../raster/shading/reference.js';
+import type { RendererOptions } from '../renderer.js';
 
-export interface InspectOptions extends RenderOptions {
-  readonly threads?: number;
-}
+/** The terms always come from the CPU. A `backend` that gets the GPU adds its pixel. */
+export type InspectOptions = RenderOptions & RendererOptions;
 
 export interface TextureSample {
   readonly size: Vector2;
@@ -74,4 +74,5 @@ export interface Inspection {
   /** The frame's own floats and bytes at this pixel. */
   readonly linear: Vector4;
   readonly bytes: Vector4;
+  readonly gpu?: { readonly adapter: string; readonly linear: Vector4; readonly bytes: Vector4 };
 }

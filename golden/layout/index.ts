@@ -5,9 +5,7 @@ import type { HostLayout } from './host.js';
 import type { Packing, TypeLayout } from './packing.js';
 import type { ShaderBinding } from './reflect.js';
 
-export type { LayoutDifference } from './host.js';
-export type { MemberLayout } from './packing.js';
-export type { HostLayout, LayoutCheck, Packing, ShaderBinding, TypeLayout };
+export type { HostLayout, LayoutCheck };
 
 export interface ShaderLayout {
   readonly structs: Readonly<Record<string, TypeLayout>>;

@@ -3,7 +3,7 @@ import type { Member } from 'wgsl_reflect';
 import type { Scope } from '../wgsl/compiler/scope.js';
 import type { StructType, Type } from '../wgsl/compiler/types.js';
 import { annotation, typeName } from '../wgsl/syntax/nodes.js';
-import { Fault, located } from '../wgsl/syntax/source.js';
+import { located, ShaderFault } from '../wgsl/syntax/source.js';
 
 /** `hlsl` is a constant buffer. `packed` has no padding, like a C struct of floats or an HLSL structured buffer. */
 export const PACKINGS = ['wgsl', 'hlsl', 'packed'] as const;
@@ -44,9 +44,9 @@ function structLayout({ name, members }: StructType, packing: Packing, scope: Sc
     };
     const [align, room] = [given('align') ?? natural.align, given('size') ?? natural.size];
     if (align < natural.align || (align & (align - 1)) !== 0) {
-      throw new Fault(`@align must be a power of two and at least ${natural.align}`);
+      throw new ShaderFault(`@align must be a power of two and at least ${natural.align}`);
     }
-    if (room < natural.size) throw new Fault(`@size must be at least ${natural.size}`);
+    if (room < natural.size) throw new ShaderFault(`@size must be at least ${natural.size}`);
     const straddles = packing === 'hlsl' && (roundUp(end, align) % REGISTER_BYTES) + room > REGISTER_BYTES;
     const offset = roundUp(end, straddles ? REGISTER_BYTES : align);
     [end, widest] = [offset + room, Math.max(widest, align)];
@@ -63,7 +63,7 @@ function structLayout({ name, members }: StructType, packing: Packing, scope: Sc
 export function layoutOf(type: Type, packing: Packing, scope: Scope): TypeLayout {
   if (type.kind === 'struct') return structLayout(type, packing, scope);
   if (!('element' in type)) {
-    if (!/^(?:[fiu]32|f16|atomic<.*>)$/.test(type.name)) throw new Fault(`a buffer cannot hold ${type.name}`);
+    if (!/^(?:[fiu]32|f16|atomic<.*>)$/.test(type.name)) throw new ShaderFault(`a buffer cannot hold ${type.name}`);
     const size = type.name === 'f16' ? 2 : 4;
     return { type: type.name, size, align: size };
   }

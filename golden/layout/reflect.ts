@@ -1,14 +1,15 @@
 /** A WGSL shader's structs and bindings. */
 import * as wgsl from 'wgsl_reflect/wgsl_reflect.module.js';
 import { InputError } from '../../core/errors.js';
+import { oneOf } from '../../core/frame/option-kinds.js';
 import type { Scope } from '../wgsl/compiler/scope.js';
 import { startEvaluation } from '../wgsl/compiler/statements.js';
 import type { Type } from '../wgsl/compiler/types.js';
 import type { Shader } from '../wgsl/shader.js';
 import { annotation, Name, typeName } from '../wgsl/syntax/nodes.js';
 import { reachedDeclarations } from '../wgsl/syntax/reach.js';
-import { Fault, located } from '../wgsl/syntax/source.js';
-import { layoutOf, type Packing, type TypeLayout } from './packing.js';
+import { located, ShaderFault } from '../wgsl/syntax/source.js';
+import { layoutOf, PACKINGS, type Packing, type TypeLayout } from './packing.js';
 
 /** With the values of `GPUShaderStage`. */
 export const STAGES = { vertex: 1, fragment: 2, compute: 4 } as const;
@@ -36,6 +37,7 @@ function scopeOf(shader: Shader): Scope {
 
 /** The layout of a struct, or of any other type that the shader names. */
 export function structLayout(shader: Shader, name: string, packing: Packing = 'wgsl'): TypeLayout {
+  oneOf(PACKINGS).check(packing, 'packing');
   const scope = scopeOf(shader);
   const { declarations } = scope.machine.module;
   const declaration = declarations.get(name);
@@ -85,7 +87,7 @@ export function listBindings(shader: Shader, entryPoints?: readonly string[]): S
   const describe = (node: wgsl.Var): ShaderBinding => {
     const [group, binding] = ['group', 'binding'].map((name) => {
       const [argument] = annotation(node.attributes, name)?.args ?? [];
-      if (!argument || !node.type) throw new Fault(`${node.name} needs @group, @binding and a type`);
+      if (!argument || !node.type) throw new ShaderFault(`${node.name} needs @group, @binding and a type`);
       return scope.integer(argument);
     });
     const type = scope.type(typeName(node.type as wgsl.Type));

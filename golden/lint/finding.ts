@@ -18,7 +18,3 @@ export interface Finding {
   readonly share?: number;
   readonly message: string;
 }
-
-export function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
-}

@@ -1,7 +1,8 @@
 import type { ByteImage } from '../../core/image/types.js';
 import { cross, difference, dot, length } from '../../core/math/vector.js';
 import type { TextureBinding } from '../../core/scene/material.js';
-import { type Finding, percent } from './finding.js';
+import { percent } from '../text.js';
+import type { Finding } from './finding.js';
 import { interpolate, type Surface, type SurfacePoint, shareOf, texelAt, uvAt } from './surface.js';
 
 const SLOTS = ['normal', 'clearcoatNormal'] as const;
@@ -87,7 +88,7 @@ export function checkNormalMaps(surface: Surface): Finding[] {
     if (!binding) return [];
     const share = shareOf(surface, (point) => !isUnit(normalAt(binding.image, ...texelAt(point, binding))));
     if (share > LENGTH_SHARE) {
-      const message = `${percent(share)} of its normals are not unit length or point into the surface: it may be a height map, a two-channel or object-space map, or gamma-encoded`;
+      const message = `${percent(share, 2)} of its normals are not unit length or point into the surface: it may be a height map, a two-channel or object-space map, or gamma-encoded`;
       return [{ rule: 'normal-not-unit', material, slot, share, message }];
     }
     const message = flipMessage(surface, binding);

@@ -1,7 +1,8 @@
 import { linearToSrgbByte } from '../../core/image/srgb.js';
 import { dot } from '../../core/math/vector.js';
 import { LUMINANCE } from '../../core/optics/luminance.js';
-import { type Finding, percent } from './finding.js';
+import { percent } from '../text.js';
+import type { Finding } from './finding.js';
 import { baseColorAt, mapAt, metallicAt, type Surface, type SurfacePoint, shareOf } from './surface.js';
 
 /** 8-bit sRGB codes: about charcoal, fresh snow and the dullest clean metals. */
@@ -57,7 +58,7 @@ export function checkAlbedo(surface: Surface): Finding[] {
   return ALBEDO_FAULTS.flatMap(([fault, holds]): Finding[] => {
     const share = shareOf(surface, (point) => holds(point) && showsAlbedo(point));
     if (share <= ALBEDO_SHARE) return [];
-    const message = `${percent(share)} of the surface is ${fault}`;
+    const message = `${percent(share, 2)} of the surface is ${fault}`;
     return [{ rule: 'albedo-range', material: name, slot: textures.baseColor && 'baseColor', share, message }];
   });
 }
@@ -66,7 +67,7 @@ export function checkMetallic(surface: Surface): Finding[] {
   const { name, textures, specularGlossiness } = surface.material;
   const share = specularGlossiness ? 0 : shareOf(surface, (point) => !isDielectric(point) && !isMetal(point));
   if (share <= METALLIC_SHARE) return [];
-  const message = `${percent(share)} of the surface is neither metal nor non-metal (metallic between ${METALLIC_SLACK} and ${1 - METALLIC_SLACK})`;
+  const message = `${percent(share, 2)} of the surface is neither metal nor non-metal (metallic between ${METALLIC_SLACK} and ${1 - METALLIC_SLACK})`;
   return [
     {
       rule: 'metallic-not-binary',

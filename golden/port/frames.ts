@@ -15,7 +15,8 @@ import { compare } from '../compare/compare.js';
 import { type Tolerance, withDefaultPreset } from '../compare/tolerance.js';
 import type { Comparison, Picture } from '../compare/types.js';
 import { RENDERER_OPTIONS, type RendererOptions } from '../renderer.js';
-import type { Check, VerifyOptions } from '../verify/types.js';
+import { readChecks } from '../verify/checks.js';
+import type { Check, PortChecks, VerifyOptions } from '../verify/types.js';
 import { loadShader, type Shader, type ShaderInput } from '../wgsl/index.js';
 import { type PlainOptions, plainOptions } from './options.js';
 import { changeMaterials, changePlan, materialsOf } from './plans.js';
@@ -133,10 +134,11 @@ async function drawPair(run: Run, { term, expression }: FrameCheck, swap: Swap):
 
 export async function checkInFrames(
   input: ShaderInput,
-  checks: readonly FrameCheck[],
+  portChecks: PortChecks,
   scene: Scene,
   given: PortFrameOptions,
 ): Promise<PortFrames> {
+  const checks = readChecks(portChecks);
   const { backend: name, threads, language, tolerance: stated = {}, ...asked } = given;
   checkFields({ ...RENDERER_OPTIONS, backend: oneOf(['cpu', 'gpu']) }, { backend: name, threads }, 'options');
   const options = plainOptions(asked, mergeOptions(DEFAULTS, scene?.defaults ?? {}));

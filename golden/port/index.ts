@@ -1,6 +1,5 @@
 /** A port's functions in whole frames. The compiler and the rasterizer load on first use. */
 import type { Scene } from '../../core/scene/load.js';
-import { parseCheck } from '../verify/checks.js';
 import type { PortChecks } from '../verify/index.js';
 import type { ShaderInput } from '../wgsl/load.js';
 import type { PortFrameOptions, PortFrames } from './frames.js';
@@ -14,6 +13,5 @@ export async function verifyPortInScene(
   scene: Scene,
   options: PortFrameOptions = {},
 ): Promise<PortFrames> {
-  const parsed = [checks].flat().map((check) => (typeof check === 'string' ? parseCheck(check) : check));
-  return (await import('./frames.js')).checkInFrames(port, parsed, scene, options);
+  return (await import('./frames.js')).checkInFrames(port, checks, scene, options);
 }

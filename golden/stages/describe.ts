@@ -1,4 +1,4 @@
-import { percent } from '../compare/describe.js';
+import { percent } from '../text.js';
 import { describeFault } from '../verify/faults.js';
 import type { Diagnosis } from './diagnose.js';
 import type { StageDiff, StageResult } from './diff.js';

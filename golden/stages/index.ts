@@ -3,9 +3,7 @@ import type { Scene } from '../../core/scene/load.js';
 import type { StageDiff, StageDiffOptions } from './diff.js';
 import type { ExportOptions } from './export.js';
 
-export { describeStages } from './describe.js';
-export type { Diagnosis } from './diagnose.js';
-export type { ExportOptions, StageDiff, StageDiffOptions };
+export type { ExportOptions, StageDiff };
 
 /** Returns the paths that it wrote. The last is the manifest. */
 export async function exportScene(scene: Scene, folder: string, options: ExportOptions = {}): Promise<string[]> {

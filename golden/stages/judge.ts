@@ -1,7 +1,13 @@
 /** Compares one of an engine's pictures with what it should be. */
 import { compare } from '../compare/compare.js';
 import { sizeMismatch } from '../compare/picture.js';
-import { type Limits, TOLERANCES, type Tolerance, type ToleranceName } from '../compare/tolerance.js';
+import {
+  TOLERANCES,
+  type Tolerance,
+  type ToleranceLimits,
+  type ToleranceName,
+  withDefaultPreset,
+} from '../compare/tolerance.js';
 import type { Comparison, Picture } from '../compare/types.js';
 import { coverageImage, type StageImage } from './images.js';
 
@@ -72,7 +78,7 @@ function depthRange(picture: Picture): number {
 }
 
 /** The presets are made for colours. These pictures need other limits. */
-function limitsFor({ name, scalar }: StageImage, expected: Picture, preset: ToleranceName): Partial<Limits> {
+function limitsFor({ name, scalar }: StageImage, expected: Picture, preset: ToleranceName): Partial<ToleranceLimits> {
   if (preset === 'exact') return {};
   if (name === 'coverage')
     return { shift: 0, outliers: OUTLINE_SHARE * outlineShare(expected), patch: 2, cluster: Infinity, bias: Infinity };
@@ -100,9 +106,8 @@ export interface Judgement extends Pair {
 
 /** The default preset is `hardware`. Limits that the caller states hold for every picture. */
 export function judge(image: StageImage, { expected, actual }: Pair, given: Tolerance = {}): Judgement {
-  const stated = typeof given === 'string' ? { preset: given } : given;
-  const { preset = 'hardware' } = stated;
-  const tolerance = { ...limitsFor(image, expected, preset), ...stated, preset };
+  const stated = withDefaultPreset(given, 'hardware');
+  const tolerance = { ...limitsFor(image, expected, stated.preset), ...stated };
   return { expected, actual, tolerance, comparison: compare(expected, actual, tolerance) };
 }
 

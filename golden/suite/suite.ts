@@ -38,7 +38,7 @@ const name = z.string().min(1);
 const count = z.int().min(0);
 const rectangle = z.strictObject({ x: count, y: count, width: count, height: count });
 const tolerance = z
-  .union([z.string(), z.looseObject({ mask: z.array(rectangle).optional() })])
+  .union([z.string(), z.number(), z.looseObject({ mask: z.array(rectangle).optional() })])
   .superRefine((value, context) => {
     try {
       resolveTolerance(value as Tolerance);

@@ -1,10 +1,10 @@
 /** Judges a port by the float64 reference. */
 import { MIN_ROUGHNESS } from '../../core/optics/microfacet.js';
+import { percent } from '../text.js';
 import type { Fit } from './diagnose.js';
 import { defaultsOf } from './domain.js';
 import { type Fault, faultNamed } from './faults.js';
 import { HIGHEST_ACCEPTED_FLOOR } from './floor.js';
-import { percent } from './format.js';
 import { type Measurement, measure } from './measure.js';
 import type { Point } from './point.js';
 import type { Knobs } from './term.js';
@@ -40,7 +40,7 @@ function largestChange({ term, rows }: Trial, from: Knobs, to: Knobs): number {
 function acceptedNotes(trial: Trial, { knobs, conventions }: Fit, reference: Knobs): string[] {
   const notes = conventions.map((convention) => {
     const change = convention.isEquivalent ? 0 : largestChange(trial, reference, { ...reference, ...convention.knobs });
-    return change > 0 ? `${convention.note} That is up to ${percent(change)} from the reference.` : convention.note;
+    return change > 0 ? `${convention.note} That is up to ${percent(change, 2)} from the reference.` : convention.note;
   });
   const hasOwnFloor = knobs.floor > MIN_ROUGHNESS && knobs.floor <= HIGHEST_ACCEPTED_FLOOR;
   const floor = `The port keeps roughness at ${knobs.floor} or more, and the reference at ${MIN_ROUGHNESS}.`;

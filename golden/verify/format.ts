@@ -10,7 +10,3 @@ export function numbers(value: number | readonly number[], digits = 4): string {
   const parts = all.map((part) => number(Math.abs(part) < noise ? 0 : part, digits));
   return parts.length === 1 ? parts[0] : `(${parts.join(', ')})`;
 }
-
-export function percent(share: number): string {
-  return `${number(100 * share, 2)}%`;
-}

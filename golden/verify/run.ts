@@ -1,17 +1,17 @@
 import { InputError } from '../../core/errors.js';
-import { checkFields, isRecord, type Kind, kind, oneOf, text, toggle } from '../../core/frame/option-kinds.js';
+import { checkFields, isRecord, type Kind, kind, oneOf, toggle } from '../../core/frame/option-kinds.js';
 import { SHADING_MODELS } from '../../core/frame/types.js';
 import { MIN_ROUGHNESS } from '../../core/optics/microfacet.js';
 import { loadShader, type ShaderInput } from '../wgsl/index.js';
 import { judgeByOriginal } from './against-original.js';
 import { judgeByReference } from './against-reference.js';
-import { parseCheck } from './checks.js';
+import { readChecks } from './checks.js';
 import { FAULT_NAMES, type FaultName } from './faults.js';
 import { type Subject, scopeOf, subjectOf } from './subject.js';
 import type { Knobs, Term } from './term.js';
 import { termNamed } from './terms/index.js';
 import { runTrial } from './trial.js';
-import type { Check, CheckResult, Verification, VerifyOptions } from './types.js';
+import type { Check, CheckResult, PortChecks, Verification, VerifyOptions } from './types.js';
 
 const shaderInput: Kind<ShaderInput> = kind(
   'file',
@@ -27,12 +27,6 @@ export const VERIFY_OPTIONS = {
   allow: kind<FaultName[]>(undefined, 'a list of faults', Array.isArray),
   strict: toggle,
 };
-
-function checkOf(given: string | Check): Check {
-  if (typeof given === 'string') return parseCheck(given);
-  const { term, expression, original } = checkFields({ term: text, expression: text, original: text }, given, 'check');
-  return { term: text.check(term, 'check.term'), expression: text.check(expression, 'check.expression'), original };
-}
 
 interface Prepared {
   readonly check: Check;
@@ -55,16 +49,11 @@ async function runCheck({ check, term, subject, original }: Prepared, options: V
   return { ...check, pass, ...judgement, faults: failures > 0 ? faults : [], notes: [...scope.notes, ...notes] };
 }
 
-export async function runChecks(
-  port: ShaderInput,
-  given: readonly (string | Check)[],
-  unchecked: VerifyOptions,
-): Promise<Verification> {
+export async function runChecks(port: ShaderInput, given: PortChecks, unchecked: VerifyOptions): Promise<Verification> {
   const options = checkFields(VERIFY_OPTIONS, unchecked, 'options');
   const { backend = 'cpu', model = 'gltf', language, allow = [] } = options;
   for (const name of allow) oneOf(FAULT_NAMES).check(name, 'A fault to allow');
-  if (given.length === 0) throw new InputError("There is nothing to verify. Give a check, as 'TERM=EXPRESSION'.");
-  const checks = given.map(checkOf);
+  const checks = readChecks(given);
   const shader = await loadShader(shaderInput.check(port, 'The port'), { language });
   const against = options.against && (await loadShader(options.against, { name: 'original' }));
 

@@ -11,6 +11,9 @@ export interface Check {
   readonly original?: string;
 }
 
+/** A check is `'TERM=EXPRESSION'`, or its parts. */
+export type PortChecks = string | Check | readonly (string | Check)[];
+
 export interface VerifyOptions {
   readonly backend?: 'cpu' | 'gpu';
   /** What `brdf` and `brdf-table` follow. The default is `gltf`. */

@@ -1,4 +1,5 @@
 /** Runs an expression in a compute shader, with one invocation for each row. */
+import { memo } from '../../core/memo.js';
 import { type Gpu, openGpu } from '../../gpu/device.js';
 import { componentsOf, type Program } from './program.js';
 import { errorAt } from './syntax/source.js';
@@ -9,7 +10,7 @@ const WORKGROUP_SIZE = 64;
 const BATCH_ROWS = 1 << 18;
 
 let shared: Promise<Gpu> | undefined;
-const pipelines = new WeakMap<Program, WeakMap<Gpu, GPUComputePipeline>>();
+const pipelines = new WeakMap<Program, Promise<GPUComputePipeline>>();
 
 /** Both buffers hold whole columns, one after another. */
 function computeShader(program: Program): string {
@@ -84,14 +85,11 @@ export async function evaluateOnGpu(
   program: Program,
   columns: readonly (Float32Array | Uint32Array)[],
   length: number,
-  given?: Gpu,
 ): Promise<Float32Array[]> {
-  if (!given) shared ??= openGpu();
-  const gpu = given ?? ((await shared) as Gpu);
+  shared ??= openGpu();
+  const gpu = await shared;
   return gpu.run(async () => {
-    const byDevice = pipelines.get(program) ?? new WeakMap<Gpu, GPUComputePipeline>();
-    const pipeline = byDevice.get(gpu) ?? (await compile(gpu, program));
-    pipelines.set(program, byDevice.set(gpu, pipeline));
+    const pipeline = await memo(pipelines, program, () => compile(gpu, program));
     const results = Array.from({ length: program.components }, () => new Float32Array(length));
     for (let start = 0; start < length; start += BATCH_ROWS) {
       const rows = Math.min(BATCH_ROWS, length - start);

@@ -4,7 +4,6 @@ import { withEngine } from '../../core/engine/engine.js';
 import { InputError } from '../../core/errors.js';
 import * as kernel from '../../core/kernel/index.js';
 import { memo } from '../../core/memo.js';
-import type { Gpu } from '../../gpu/device.js';
 import { assertLoopsEnded, checkExpression, floatType, type InputType, type Program, traceProgram } from './program.js';
 import type { Shader } from './shader.js';
 
@@ -15,10 +14,6 @@ export type InputColumn = Column | readonly Float32Array[];
 
 export interface EvaluateOptions {
   readonly backend?: 'cpu' | 'gpu';
-  /** A device to use in place of the shared one. */
-  readonly gpu?: Gpu;
-  readonly threads?: number;
-  readonly signal?: AbortSignal;
 }
 
 interface Job {
@@ -47,14 +42,9 @@ function defineEvaluation(program: Program): kernel.Kernel<Job> {
   });
 }
 
-function evaluateOnCpu(
-  program: Program,
-  columns: Record<string, Column[]>,
-  length: number,
-  { threads = 1, signal }: EvaluateOptions,
-): Promise<Float32Array[]> {
+function evaluateOnCpu(program: Program, columns: Record<string, Column[]>, length: number): Promise<Float32Array[]> {
   const evaluation = memo(kernels, program, () => defineEvaluation(program));
-  return withEngine({ threads, signal }, async (session) => {
+  return withEngine({ threads: 1 }, async (session) => {
     const upload = (column: Column): kernel.Integer => kernel.int(session.upload(column));
     const inputs = Object.fromEntries(Object.entries(columns).map(([name, parts]) => [name, parts.map(upload)]));
     const outputs = Array.from({ length: program.components }, () => kernel.int(session.allocate(4 * length)));
@@ -88,9 +78,9 @@ export async function evaluateExpression(
   const program = checkExpression(shader, expression, types);
   if (length === 0) return Array.from({ length: program.components }, () => new Float32Array());
   const columns = Object.fromEntries(Object.keys(program.inputs).map((name) => [name, [inputs[name]].flat()]));
-  if (options.backend !== 'gpu') return evaluateOnCpu(program, columns, length, options);
+  if (options.backend !== 'gpu') return evaluateOnCpu(program, columns, length);
   // An endless loop hangs a GPU, or is cut short in silence, so the CPU shows first that the loops end.
-  if (program.hasLoops) await evaluateOnCpu(program, columns, length, options);
+  if (program.hasLoops) await evaluateOnCpu(program, columns, length);
   const { evaluateOnGpu } = await import('./evaluate-gpu.js');
-  return evaluateOnGpu(program, Object.values(columns).flat(), length, options.gpu);
+  return evaluateOnGpu(program, Object.values(columns).flat(), length);
 }

@@ -18,7 +18,7 @@ import { tokenize } from './syntax/tokens.js';
 export type InputType = 'f32' | 'vec2f' | 'vec3f' | 'vec4f' | 'u32';
 export type InputTypes = Readonly<Record<string, InputType>>;
 
-export interface TraceOptions {
+interface TraceOptions {
   /** The lanes whose inputs mean something. Others do not keep a loop running. */
   readonly active?: Mask;
   /** The address of a word that starts as zero. Give its final value to `assertLoopsEnded`. */
@@ -51,7 +51,7 @@ export function componentsOf(name: InputType): number {
 export function traceProgram(
   { module, expression, syntax, inputs }: Omit<Program, 'components' | 'hasLoops'>,
   partsOf: (input: string) => readonly Scalar[],
-  { active = true, status }: TraceOptions,
+  { active = true, status }: TraceOptions = {},
 ): { values: Float[]; hasLoops: boolean } {
   const lanes = new Lanes(active === false ? asVector('mask', active) : active, status);
   const scope = startEvaluation(module, expression, lanes);
@@ -77,7 +77,7 @@ function check(reading: Reading, available: InputTypes): Program {
     Array.from({ length: componentsOf(inputs[name]) }, () => (inputs[name] === 'u32' ? loadInts(0) : loadFloats(0)));
   let traced = { values: [] as Float[], hasLoops: false };
   trace(() => {
-    traced = traceProgram(draft, unknowns, {});
+    traced = traceProgram(draft, unknowns);
   });
   return { ...draft, components: traced.values.length, hasLoops: traced.hasLoops };
 }

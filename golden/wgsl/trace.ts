@@ -1,6 +1,6 @@
 import type { Float, Int, Vec } from '../../core/kernel/index.js';
 import { isInt } from '../../core/kernel/operands.js';
-import { checkExpression, floatType, type InputType, type TraceOptions, traceProgram } from './program.js';
+import { checkExpression, floatType, type InputType, traceProgram } from './program.js';
 import type { Shader } from './shader.js';
 
 /** A traced `Int` is a u32. A plain number is an f32. */
@@ -18,8 +18,7 @@ export function traceExpression(
   shader: Shader,
   expression: string,
   inputs: Readonly<Record<string, TracedInput>>,
-  options: TraceOptions = {},
 ): Float[] {
   const types = Object.fromEntries(Object.entries(inputs).map(([name, input]) => [name, typeOf(input)]));
-  return traceProgram(checkExpression(shader, expression, types), (name) => [inputs[name]].flat(), options).values;
+  return traceProgram(checkExpression(shader, expression, types), (name) => [inputs[name]].flat()).values;
 }

@@ -66,7 +66,7 @@ test.each([
   ['{"input": "a.glb"}\n{"input" "b"}', /jobs.jsonl: line 2: not valid JSON/],
   ['{"output": "a.png"}', /line 1: "input" is missing/],
   ['{"input": "a.glb", "size": 4}', /line 1: unknown option "size"/],
-  ['{"input": "a.glb", "options": {"width": 0}}', /line 1.options.width must be/],
+  ['{"input": "a.glb", "options": {"width": 0}}', /line 1: options.width must be/],
   ['{"input": "a.glb", "version": 2}', /version must be 1/],
   ['{"input": "a.glb", "output": "a.gif"}', /must end in/],
   ['{"input": "a.glb", "output": "{nmae}.png"}', /\{nmae\} is not one of/],

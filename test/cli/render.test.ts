@@ -136,6 +136,9 @@ describe('goldraster fidelity', () => {
     );
     const at = (x, y) => [...pixels.subarray(4 * (y * width + x)).subarray(0, 4)];
     expect([width, height, at(16, 7), at(15, 7)[3], at(16, 8)[3]]).toEqual([32, 16, [code, code, code, 255], 0, 0]);
+    expect(goldraster(['fidelity', JSON.stringify({ scenario, outputFile: 'grey.hdr' })]).stderr).toContain(
+      'is an input',
+    );
   });
 
   it('names the field that is wrong', () => {

@@ -59,7 +59,7 @@ function gpuSuite() {
 describe.skipIf(!hasGpu)('with an adapter', () => {
   it('compare passes, and writes its pictures', () => {
     const folder = scratch();
-    const { status, stdout } = cli(['compare', ...SMALL, '--json', '--images', '.'], folder);
+    const { status, stdout } = cli(['compare', ...SMALL, '--backend', 'gpu', '--json', '--images', '.'], folder);
     expect({ status, ...JSON.parse(stdout) }).toMatchObject({ status: 0, tolerance: 'strict', warnings: [] });
     expect(readdirSync(folder)).toEqual(['cpu.png', 'gpu.png', 'heat-map.png', 'report.html']);
   });
@@ -68,6 +68,14 @@ describe.skipIf(!hasGpu)('with an adapter', () => {
     const { status, stdout } = cli(['compare', ...SMALL, '--inject-exposure', '1'], scratch());
     expect(status).toBe(1);
     expect(stdout).toMatch(/is (0\.9\d*|1(\.0\d*)?)% brighter/);
+  });
+
+  it('inspect gives the pixel of the GPU beside that of the CPU', () => {
+    const { bytes, gpu } = JSON.parse(
+      cli(['inspect', ...SMALL, '--backend', 'gpu', '--pixel', '48,48', '--json']).stdout,
+    );
+    expect(bytes[3]).toBe(255);
+    for (const [channel, code] of bytes.entries()) expect(Math.abs(gpu.bytes[channel] - code)).toBeLessThanOrEqual(1);
   });
 
   it('a suite writes one golden for both back ends', () => {

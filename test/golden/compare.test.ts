@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../golden/compare/compare.js';
 import { heatMap } from '../../golden/compare/heat-map.js';
+import { withDefaultPreset } from '../../golden/compare/tolerance.js';
 import { byteImage, floatImage } from '../image/support.js';
 import { block, frame, gradient, painted } from './support.js';
 
@@ -272,4 +273,5 @@ it('draws each kind of difference in its own colour', () => {
 it('takes a number as a tolerance in codes', () => {
   const [dark, light] = [100, 102].map((red) => ({ width: 1, height: 1, pixels: Uint8Array.of(red, 0, 0, 255) }));
   expect([0, 1, 2].map((codes) => compare(dark, light, codes).pass)).toEqual([false, false, true]);
+  expect(withDefaultPreset(2, 'strict')).toEqual({ codes: 2, preset: 'strict' });
 });

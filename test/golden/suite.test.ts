@@ -109,6 +109,11 @@ describe('goldraster test', () => {
     expect(run()).toMatchObject({ status: 2, counts: { passed: 1, error: 1 }, obsolete });
   });
 
+  it('does not write a report over the suite', () => {
+    const folder = scratch({ 'a.json': { version: 1, scenes: ['grey-ball'] } });
+    expect(cli(['test', 'a.json', '--junit', 'a.json'], folder).stderr).toContain('a.json: this is an input');
+  });
+
   it.each([
     [['--shard', '0/2'], '--shard must be'],
     [[], 'goldraster.suite.json: cannot read'],

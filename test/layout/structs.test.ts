@@ -160,3 +160,8 @@ test.each([
   ['a: S', 'S refers to itself'],
   ['a: array<f32, N>', '1:26: N is not declared'],
 ])('%s is refused', (members, message) => expect(offsets(members)).rejects.toThrow(message));
+
+test('an unknown packing is refused', () =>
+  expect(readLayout('struct S { a: f32 }', { packing: 'std140' })).rejects.toThrow(
+    'packing must be wgsl, hlsl or packed',
+  ));

@@ -88,6 +88,7 @@ describe('a frame that would say nothing', () => {
   it('is an error for a curve over a black picture, and for terms that have no place in it', async () => {
     await expect(check('srgb-encode', 'color', await ball({}))).rejects.toThrow('it is black or empty');
     await expect(check('srgb-decode', 'color')).rejects.toThrow('only these terms');
+    await expect(check('ggx-distribution', undefined)).rejects.toThrow('check.expression must be');
     await expect(check('ggx-distribution', 'n')).rejects.toThrow('has 3 components');
   });
 

@@ -2,8 +2,9 @@
 import { neg, reflect } from '../../../core/kernel/index.js';
 import type { Vector3 } from '../../../core/math/types.js';
 import { ggxDistribution, sampleGgx } from '../../../core/optics/microfacet.js';
+import { percent } from '../../text.js';
 import { defaultsOf, scattered } from '../domain.js';
-import { number, percent } from '../format.js';
+import { number } from '../format.js';
 import { COSINE_AXES, directionAt, LEAST_COSINE, type Point, pointBetween, pointByCosines } from '../point.js';
 import type { Probe, Values } from '../term.js';
 import type { Property } from '../types.js';
@@ -31,7 +32,9 @@ export async function reciprocity({ settle, actual }: Probe<Point>): Promise<Pro
   );
   const value = Math.max(...changes);
   const text =
-    value < 1e-3 ? 'Reciprocity holds.' : `Reciprocity: swapping l and v changes the value by up to ${percent(value)}.`;
+    value < 1e-3
+      ? 'Reciprocity holds.'
+      : `Reciprocity: swapping l and v changes the value by up to ${percent(value, 2)}.`;
   return { name: 'reciprocity', value, expected: 0, text };
 }
 

@@ -1,5 +1,5 @@
 /** `vec3f(...)`, `f32(...)`, `array(...)`, a struct's name, and `bitcast`. */
-import { Fault } from '../syntax/source.js';
+import { ShaderFault } from '../syntax/source.js';
 import { bitcast } from './scalars.js';
 import {
   array,
@@ -38,7 +38,7 @@ export function construct(type: Type, args: readonly Value[]): Value {
   const types = argumentTypes(type, args);
   const parts = types?.length === args.length ? args.flatMap((arg, index) => convert(arg, types[index]).parts) : [];
   if (type.kind === 'vector' && parts.length === 1) return { type, parts: Array(length).fill(parts[0]) };
-  if (parts.length !== length) throw new Fault(`${type.name} cannot be made from ${describeTypes(args)}`);
+  if (parts.length !== length) throw new ShaderFault(`${type.name} cannot be made from ${describeTypes(args)}`);
   return { type, parts };
 }
 
@@ -52,7 +52,7 @@ export function inferType(name: string, args: readonly Value[]): Type | undefine
     ...names,
     ...(columns ? ['abstract-float' as const] : args.length ? [] : ['abstract-int' as const]),
   ]);
-  if (!element) throw new Fault(`${name} cannot be made from ${describeTypes(args)}`);
+  if (!element) throw new ShaderFault(`${name} cannot be made from ${describeTypes(args)}`);
   return size ? vector(Number(size), scalar(element)) : matrix(Number(columns), Number(rows), scalar(element));
 }
 
@@ -60,7 +60,7 @@ export function reinterpret(type: Type, args: readonly Value[]): Value {
   const to = scalarOf(type) as ScalarName;
   const holdsBits = (t: Type): boolean => isScalarOrVector(t) && scalarOf(t) !== 'bool' && scalarOf(t) !== 'f16';
   if (args.length !== 1 || ![type, args[0].type].every(holdsBits) || scalarCount(type) !== args[0].parts.length) {
-    throw new Fault(`bitcast<${type.name}> does not take ${describeTypes(args)}`);
+    throw new ShaderFault(`bitcast<${type.name}> does not take ${describeTypes(args)}`);
   }
   const value = scalarOf(args[0].type) === 'abstract-int' ? args[0] : concrete(args[0]);
   return mapParts(type, [value], (part) => bitcast(part, scalarOf(value.type) as ScalarName, to));

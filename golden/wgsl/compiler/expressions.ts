@@ -2,7 +2,7 @@ import * as wgsl from 'wgsl_reflect/wgsl_reflect.module.js';
 import { currentTrace, isTracing } from '../../../core/kernel/graph.js';
 import { and, type Mask, not, or } from '../../../core/kernel/index.js';
 import { Access, Invocation, Literal, Name } from '../syntax/nodes.js';
-import { Fault, located } from '../syntax/source.js';
+import { located, ShaderFault } from '../syntax/source.js';
 import { BUILTINS } from './builtins.js';
 import { construct, inferType, reinterpret } from './constructors.js';
 import { binaryOperation, unaryOperation } from './operators.js';
@@ -47,17 +47,17 @@ function callPredefined(callee: Name, args: readonly Value[], scope: Scope): Val
   const { name, template } = callee;
   const type = scope.findType(callee);
   if (type) return construct(type, args);
-  if (scope.machine.module.declarations.has(name)) throw new Fault(`${name} is not a function`);
+  if (scope.machine.module.declarations.has(name)) throw new ShaderFault(`${name} is not a function`);
   if (name === 'bitcast' && template.length === 1) return reinterpret(scope.type(template[0]), args);
   const inferred = inferType(name, args);
   if (inferred) return construct(inferred, args);
   const builtin = BUILTINS.get(name);
   if (!builtin) {
     const hint = WGSL_NAMES.has(name) ? `; WGSL has ${WGSL_NAMES.get(name)}` : '';
-    throw new Fault(`there is no function ${name}${hint}`);
+    throw new ShaderFault(`there is no function ${name}${hint}`);
   }
   const result = builtin(args);
-  if (!result) throw new Fault(`${name} does not take ${describeTypes(args)}`);
+  if (!result) throw new ShaderFault(`${name} does not take ${describeTypes(args)}`);
   return result;
 }
 
@@ -66,10 +66,12 @@ export function invoke(callee: Name, nodes: readonly wgsl.Expression[], scope: S
   const { module } = scope.machine;
   const declaration = module.declarations.get(callee.name);
   if (scope.source === module.source && scope.local(callee.name)) {
-    throw new Fault(`${callee.name} is a local value here, which hides the function of that name`);
+    throw new ShaderFault(`${callee.name} is a local value here, which hides the function of that name`);
   }
   if (!declaration && NEEDS_A_GPU_STAGE.test(callee.name)) {
-    throw new Fault(`${callee.name} is not supported, because the check has no bindings and no neighbouring pixels`);
+    throw new ShaderFault(
+      `${callee.name} is not supported, because the check has no bindings and no neighbouring pixels`,
+    );
   }
   const args = nodes.map((node) => scope.value(node));
   if (declaration instanceof wgsl.Function) return scope.machine.call(declaration, args, scope);
@@ -86,7 +88,7 @@ function unary({ operator, right }: wgsl.UnaryOperator, scope: Scope): Operand {
 
 function dispatch(node: wgsl.Expression, scope: Scope): Operand {
   if (isTracing() && currentTrace().nodeCount > MAX_OPERATIONS) {
-    throw new Fault(`the code takes more than ${MAX_OPERATIONS} operations once its calls are expanded`);
+    throw new ShaderFault(`the code takes more than ${MAX_OPERATIONS} operations once its calls are expanded`);
   }
   if (node instanceof Literal) return literal(node.text);
   if (node instanceof Name) return scope.operand(node.name);
@@ -97,7 +99,7 @@ function dispatch(node: wgsl.Expression, scope: Scope): Operand {
   }
   if (node instanceof Invocation) {
     const result = invoke(node.callee, node.args, scope);
-    if (!result) throw new Fault(`${node.callee.name} returns nothing`);
+    if (!result) throw new ShaderFault(`${node.callee.name} returns nothing`);
     return result;
   }
   const binary = node as wgsl.BinaryOperator;

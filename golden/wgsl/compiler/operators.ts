@@ -1,5 +1,5 @@
 import { and, type Mask, not, or } from '../../../core/kernel/index.js';
-import { Fault } from '../syntax/source.js';
+import { ShaderFault } from '../syntax/source.js';
 import { type Arithmetic, type Binary, equal, kindOf, type Scalar } from './scalars.js';
 import {
   isInteger,
@@ -64,7 +64,7 @@ function arithmetic(operator: keyof typeof ARITHMETIC, a: Value, b: Value): Valu
   }
   if (!mixed && a.type.name !== b.type.name) return undefined;
   if ((operator === '/' || operator === '%') && isInteger(name) && b.constant && b.parts.includes(0)) {
-    throw new Fault('integer division by a constant zero');
+    throw new ShaderFault('integer division by a constant zero');
   }
   return mapParts(a.type.kind === 'scalar' ? b.type : a.type, [a, b], arithmeticOf(a.type)[ARITHMETIC[operator]]);
 }
@@ -90,7 +90,7 @@ function shift(operator: string, left: Value, right: Value): Value | undefined {
   const count = convert(right, withScalar(value.type, 'u32'));
   const width = scalarOf(value.type) === 'abstract-int' ? 64 : 32;
   if (count.constant && count.parts.some((part) => (part as number) >= width)) {
-    throw new Fault(`a constant shift must be by less than ${width}`);
+    throw new ShaderFault(`a constant shift must be by less than ${width}`);
   }
   return mapParts(value.type, [value, count], integersOf(value.type)[operator === '<<' ? 'shiftLeft' : 'shiftRight']);
 }
@@ -110,7 +110,7 @@ function tryBinary(operator: string, left: Value, right: Value): Value | undefin
 /** Every binary operator but `&&` and `||`. */
 export function binaryOperation(operator: string, left: Value, right: Value): Value {
   const result = tryBinary(operator, left, right);
-  if (!result) throw new Fault(`${operator} does not take ${describeTypes([left, right])}`);
+  if (!result) throw new ShaderFault(`${operator} does not take ${describeTypes([left, right])}`);
   return result;
 }
 
@@ -122,5 +122,5 @@ export function unaryOperation(operator: string, operand: Value): Value {
   if (operator === '-' && name && name !== 'bool' && name !== 'u32') {
     return mapParts(type, [operand], arithmeticOf(type).neg);
   }
-  throw new Fault(`${operator} does not take ${type.name}`);
+  throw new ShaderFault(`${operator} does not take ${type.name}`);
 }

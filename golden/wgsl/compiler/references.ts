@@ -1,6 +1,6 @@
 /** References and pointers, and taking members, swizzles and elements of them and of values. */
 import { and, type Mask } from '../../../core/kernel/index.js';
-import { Fault } from '../syntax/source.js';
+import { ShaderFault } from '../syntax/source.js';
 import { U32 } from './integers.js';
 import { Cell, type Lanes } from './lanes.js';
 import { choose, equal, kindOf } from './scalars.js';
@@ -25,12 +25,12 @@ export function isReference(operand: Operand): operand is Reference {
 }
 
 export function addressOf(operand: Operand): Pointer {
-  if (!isReference(operand)) throw new Fault('only a var has an address');
+  if (!isReference(operand)) throw new ShaderFault('only a var has an address');
   return { type: opaque('ptr', [operand.space, operand.type.name]), parts: [], target: operand };
 }
 
 export function dereference(operand: Operand): Reference {
-  if (!('target' in operand)) throw new Fault(`expected a pointer, found ${operand.type.name}`);
+  if (!('target' in operand)) throw new ShaderFault(`expected a pointer, found ${operand.type.name}`);
   return (operand as Pointer).target;
 }
 
@@ -54,7 +54,8 @@ export function load(operand: Operand): Value {
 }
 
 export function store(target: Operand, value: Value): void {
-  if (!isReference(target)) throw new Fault('only a var can be assigned to; a let, a const or a parameter cannot');
+  if (!isReference(target))
+    throw new ShaderFault('only a var can be assigned to; a let, a const or a parameter cannot');
   const { parts } = convert(value, target.type);
   for (const { when, cells } of target.places)
     for (const [index, cell] of cells.entries()) cell.store(parts[index], when);
@@ -89,7 +90,7 @@ export function member(base: Operand, name: string): Operand {
     const whole = new Set(indices).size === indices.length ? operand : load(operand);
     if (indices.every((index) => index < type.count)) return pick(whole, result, (all) => indices.map((i) => all[i]));
   }
-  throw new Fault(`${type.name} has no member ${name}`);
+  throw new ShaderFault(`${type.name} has no member ${name}`);
 }
 
 /** An index out of bounds gives the last element, as in Dawn. */
@@ -97,13 +98,14 @@ export function element(base: Operand, index: Value): Operand {
   const direct = throughPointer(base);
   const operand = index.constant || isReference(direct) ? direct : { ...concrete(direct), constant: false };
   const { type } = operand;
-  if (!('element' in type)) throw new Fault(`${type.name} has no elements`);
+  if (!('element' in type)) throw new ShaderFault(`${type.name} has no elements`);
   if (index.type.kind !== 'scalar' || !isInteger(index.type.name)) {
-    throw new Fault(`an index must be i32 or u32, not ${index.type.name}`);
+    throw new ShaderFault(`an index must be i32 or u32, not ${index.type.name}`);
   }
   const at = (position: number): Operand => slice(operand, type.element, position * scalarCount(type.element));
   const position = U32.min(U32.or(index.parts[0], 0), type.count - 1);
-  if (index.constant && position !== index.parts[0]) throw new Fault(`${type.name} has no element ${index.parts[0]}`);
+  if (index.constant && position !== index.parts[0])
+    throw new ShaderFault(`${type.name} has no element ${index.parts[0]}`);
   if (typeof position === 'number') return at(position);
 
   const options = Array.from({ length: type.count }, (_, i) => ({ chosen: equal('int', position, i), item: at(i) }));

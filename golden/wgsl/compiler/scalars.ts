@@ -4,7 +4,7 @@
  */
 import { asVector, type Kind, type Node, type Value } from '../../../core/kernel/graph.js';
 import * as kernel from '../../../core/kernel/index.js';
-import { Fault } from '../syntax/source.js';
+import { ShaderFault } from '../syntax/source.js';
 import { isFloat, type ScalarName } from './types.js';
 
 export type Scalar = Value;
@@ -66,8 +66,8 @@ export function checkRange(value: number, name: ScalarName): number {
       ? value >= RANGES[name][0] && value <= RANGES[name][1]
       : Number.isSafeInteger(value);
   if (fits) return value;
-  if (name === 'abstract-int') throw new Fault('abstract integers beyond 2^53 are not supported');
-  throw new Fault(`the constant ${value} does not fit in ${name}`);
+  if (name === 'abstract-int') throw new ShaderFault('abstract integers beyond 2^53 are not supported');
+  throw new ShaderFault(`the constant ${value} does not fit in ${name}`);
 }
 
 function toInteger(x: Scalar, from: ScalarName, to: 'i32' | 'u32'): Scalar {
@@ -81,7 +81,7 @@ function toInteger(x: Scalar, from: ScalarName, to: 'i32' | 'u32'): Scalar {
 /** As `f32(x)`, `u32(x)` and the like. */
 export function cast(x: Scalar, from: ScalarName, to: ScalarName): Scalar {
   if (from === to) return x;
-  if (to === 'f16') throw new Fault('f16 is not supported');
+  if (to === 'f16') throw new ShaderFault('f16 is not supported');
   if (from === 'bool') return choose(kindOf(to), x as kernel.Mask, 1, 0);
   if (to === 'bool') return kernel.not(equal(kindOf(from), x, 0));
   if (to === 'i32' || to === 'u32') return toInteger(x, from, to);

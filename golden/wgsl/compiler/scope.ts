@@ -2,7 +2,7 @@
 import * as wgsl from 'wgsl_reflect/wgsl_reflect.module.js';
 import { Name, typeName } from '../syntax/nodes.js';
 import type { Declaration, Module } from '../syntax/parser.js';
-import { Fault, located, type Source } from '../syntax/source.js';
+import { located, ShaderFault, type Source } from '../syntax/source.js';
 import type { Lanes } from './lanes.js';
 import { allocate, load, type Operand } from './references.js';
 import { array, isInteger, matrix, opaque, type ScalarName, scalar, type Type, vector } from './types.js';
@@ -37,7 +37,7 @@ export class Scope {
   }
 
   define(name: string, operand: Operand): void {
-    if (this.names.has(name)) throw new Fault(`${name} is declared twice`);
+    if (this.names.has(name)) throw new ShaderFault(`${name} is declared twice`);
     this.names.set(name, operand);
   }
 
@@ -57,13 +57,13 @@ export class Scope {
   integer(node: wgsl.Expression): number {
     const { type, parts } = this.value(node);
     if (type.kind === 'scalar' && isInteger(type.name) && typeof parts[0] === 'number') return parts[0];
-    throw new Fault('expected a constant integer');
+    throw new ShaderFault('expected a constant integer');
   }
 
   /** Runs `work` in the module's own scope, and refuses a cycle. */
   within<T>(declaration: Declaration, work: (top: Scope) => T): T {
     const { open, module } = this.machine;
-    if (open.has(declaration)) throw new Fault(`${declaration.name} refers to itself, which WGSL does not allow`);
+    if (open.has(declaration)) throw new ShaderFault(`${declaration.name} refers to itself, which WGSL does not allow`);
     open.add(declaration);
     const result = located(module.source, declaration.start, () => work(new Scope(this.machine)));
     open.delete(declaration);
@@ -79,12 +79,12 @@ export class Scope {
   /** What a `const`, `let`, `override` or `var` declaration makes. */
   initialize(node: wgsl.Const | wgsl.Let | wgsl.Override | wgsl.Var, space: 'function' | 'private'): Operand {
     const type = node.type ? this.type(typeName(node.type)) : undefined;
-    if (!node.value && node instanceof wgsl.Override) throw new Fault(`the override ${node.name} has no default`);
-    if (!node.value && !type) throw new Fault(`${node.name} needs a type or a value`);
+    if (!node.value && node instanceof wgsl.Override) throw new ShaderFault(`the override ${node.name} has no default`);
+    if (!node.value && !type) throw new ShaderFault(`${node.name} needs a type or a value`);
     const value = !node.value ? zero(type as Type) : type ? this.valueAs(node.value, type) : this.value(node.value);
     if (node instanceof wgsl.Var) return allocate(this.machine.lanes, concrete(value), space);
     if (!(node instanceof wgsl.Const)) return { ...concrete(value), constant: false };
-    if (!value.constant) throw new Fault(`the value of the const ${node.name} is not constant; use let`);
+    if (!value.constant) throw new ShaderFault(`the value of the const ${node.name} is not constant; use let`);
     return value;
   }
 
@@ -93,20 +93,21 @@ export class Scope {
     if (local) return local;
     const node = this.machine.module.declarations.get(name);
     if (node instanceof wgsl.Var && node.storage !== 'private') {
-      throw new Fault(
+      throw new ShaderFault(
         `${name} is a ${node.storage || 'texture or sampler'} variable, which has no value here; pass what is needed as a parameter`,
       );
     }
     if (node instanceof wgsl.Var || node instanceof wgsl.Const || node instanceof wgsl.Override) {
       return this.global(node, (top) => top.initialize(node, 'private'));
     }
-    throw new Fault(node ? `${name} is not a value` : `${name} is not declared`);
+    throw new ShaderFault(node ? `${name} is not a value` : `${name} is not declared`);
   }
 
   type(node: wgsl.Expression): Type {
     return located(this.source, node.start, () => {
       const type = node instanceof Name ? this.findType(node) : undefined;
-      if (!type) throw new Fault(node instanceof Name ? `${node.name} is not a complete type` : 'expected a type');
+      if (!type)
+        throw new ShaderFault(node instanceof Name ? `${node.name} is not a complete type` : 'expected a type');
       return type;
     });
   }
@@ -135,12 +136,12 @@ export class Scope {
     const suffix = vectorSuffix ?? matrixSuffix;
     if (shaped && template.length === (suffix ? 0 : 1)) {
       const element = suffix ? scalar(SHORT_SCALARS[suffix]) : this.type(template[0]);
-      if (element.kind !== 'scalar') throw new Fault(`${name} cannot hold ${element.name}`);
+      if (element.kind !== 'scalar') throw new ShaderFault(`${name} cannot hold ${element.name}`);
       return size ? vector(Number(size), element) : matrix(Number(columns), Number(rows), element);
     }
     if (name === 'array' && template.length > 0) {
       const count = template[1] && this.integer(template[1]);
-      if (count <= 0) throw new Fault('an array needs at least one element');
+      if (count <= 0) throw new ShaderFault('an array needs at least one element');
       return array(this.type(template[0]), count ?? 0);
     }
     if (!/^(?:ptr|atomic|sampler(?:_comparison)?|texture_\w+)$/.test(name)) return undefined;

@@ -3,7 +3,7 @@ import * as wgsl from 'wgsl_reflect/wgsl_reflect.module.js';
 import { and, type Mask, not, or } from '../../../core/kernel/index.js';
 import { Block, Name, typeName } from '../syntax/nodes.js';
 import type { Module } from '../syntax/parser.js';
-import { Fault, located, type Source } from '../syntax/source.js';
+import { located, ShaderFault, type Source } from '../syntax/source.js';
 import { condition, evaluate, invoke } from './expressions.js';
 import { Cell, Lanes } from './lanes.js';
 import { binaryOperation } from './operators.js';
@@ -29,7 +29,7 @@ function newTarget(lanes: Lanes): Target {
 }
 
 function jump(lanes: Lanes, target: Target | undefined, when: Mask = true): void {
-  if (!target) throw new Fault('there is no loop to leave here');
+  if (!target) throw new ShaderFault('there is no loop to leave here');
   target.store(true, when);
   lanes.active = and(lanes.active, not(when));
 }
@@ -61,7 +61,9 @@ function switchOn(node: wgsl.Switch, scope: Scope, flow: Flow): void {
     const label = scope.value(selector);
     const [a, b] = unify([subject, label]) ?? [];
     if (a?.type.kind !== 'scalar' || !isInteger(a.type.name) || !label.constant) {
-      throw new Fault(`a switch needs an integer and constants of its type, not ${describeTypes([subject, label])}`);
+      throw new ShaderFault(
+        `a switch needs an integer and constants of its type, not ${describeTypes([subject, label])}`,
+      );
     }
     return equal('int', a.parts[0], b.parts[0]);
   };
@@ -70,7 +72,7 @@ function switchOn(node: wgsl.Switch, scope: Scope, flow: Flow): void {
     const labels = selectors.filter((selector) => !(selector instanceof wgsl.DefaultSelector));
     return { body: clause.body, chosen: or(...labels.map(matches)), isDefault: labels.length < selectors.length };
   });
-  if (cases.filter((clause) => clause.isDefault).length !== 1) throw new Fault('a switch needs one default');
+  if (cases.filter((clause) => clause.isDefault).length !== 1) throw new ShaderFault('a switch needs one default');
   const unmatched = not(or(...cases.map((clause) => clause.chosen)));
   const breakTo = newTarget(lanes);
   const ends = cases.map(({ body, chosen, isDefault }) =>
@@ -107,12 +109,13 @@ function assign(node: wgsl.Assign, scope: Scope): void {
 function increment(node: wgsl.Increment, scope: Scope): void {
   const target = evaluate(node.variable, scope);
   const { type } = target;
-  if (type.kind !== 'scalar' || !isInteger(type.name)) throw new Fault(`${node.operator} does not take ${type.name}`);
+  if (type.kind !== 'scalar' || !isInteger(type.name))
+    throw new ShaderFault(`${node.operator} does not take ${type.name}`);
   store(target, binaryOperation(node.operator[0], load(target), literal('1')));
 }
 
 function leave({ value }: wgsl.Return, scope: Scope, { result, returns }: Flow): void {
-  if (!value !== !result) throw new Fault(value ? 'this function has no return type' : 'return needs a value');
+  if (!value !== !result) throw new ShaderFault(value ? 'this function has no return type' : 'return needs a value');
   if (result) store(result, scope.valueAs(value, result.type));
   returns.count++;
   scope.machine.lanes.active = false;
@@ -134,8 +137,9 @@ function execute(node: wgsl.Statement, scope: Scope, flow: Flow): void {
     jump(lanes, flow.breakTo, node.condition ? condition(node.condition, scope) : true);
   else if (node instanceof wgsl.Continue) jump(lanes, flow.continueTo);
   else if (node instanceof wgsl.StaticAssert) {
-    if (condition(node.expression, scope) !== true) throw new Fault('this const_assert does not hold');
-  } else throw new Fault(node instanceof wgsl.Discard ? 'discard is not supported' : 'this statement is out of place');
+    if (condition(node.expression, scope) !== true) throw new ShaderFault('this const_assert does not hold');
+  } else
+    throw new ShaderFault(node instanceof wgsl.Discard ? 'discard is not supported' : 'this statement is out of place');
 }
 
 /** Calls of constants add no operations, so the limit on those does not stop them multiplying. */
@@ -146,12 +150,12 @@ function call(callee: wgsl.Function, given: readonly Value[], caller: Scope): Va
   const types = caller.within(callee, (top) => callee.args.map((parameter) => top.type(typeName(parameter.type))));
   let args: Value[];
   try {
-    if (given.length !== types.length) throw new Fault();
+    if (given.length !== types.length) throw new ShaderFault();
     args = given.map((arg, index) => ({ ...concrete(convert(arg, types[index])), constant: false }));
   } catch (error) {
-    if (!(error instanceof Fault)) throw error;
+    if (!(error instanceof ShaderFault)) throw error;
     const parameters = callee.args.map(({ name }, index) => `${name}: ${types[index].name}`);
-    throw new Fault(`${callee.name} takes (${parameters.join(', ')}), not ${describeTypes(given)}`);
+    throw new ShaderFault(`${callee.name} takes (${parameters.join(', ')}), not ${describeTypes(given)}`);
   }
   return caller.within(callee, (scope) => {
     for (const [index, { name }] of callee.args.entries()) scope.define(name, args[index]);
@@ -159,7 +163,7 @@ function call(callee: wgsl.Function, given: readonly Value[], caller: Scope): Va
       ? allocate(lanes, zero(scope.type(typeName(callee.returnType))), 'function')
       : undefined;
     const fallsOff = lanes.under(true, () => run(callee.body, scope, { result, returns: { count: 0 } }));
-    if (result && fallsOff !== false) throw new Fault(`${callee.name} can end without returning a value`);
+    if (result && fallsOff !== false) throw new ShaderFault(`${callee.name} can end without returning a value`);
     return result && load(result);
   });
 }
@@ -168,7 +172,7 @@ function call(callee: wgsl.Function, given: readonly Value[], caller: Scope): Va
 export function startEvaluation(module: Module, source: Source = module.source, lanes: Lanes = new Lanes(true)): Scope {
   let calls = 0;
   const countedCall: Machine['call'] = (callee, args, caller) => {
-    if (++calls > MAX_CALLS) throw new Fault(`the code makes more than ${MAX_CALLS} calls`);
+    if (++calls > MAX_CALLS) throw new ShaderFault(`the code makes more than ${MAX_CALLS} calls`);
     return call(callee, args, caller);
   };
   return new Scope({ module, lanes, globals: new Map(), open: new Set(), evaluate, call: countedCall }, source);

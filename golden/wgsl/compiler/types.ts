@@ -26,9 +26,6 @@ export interface StructType {
 export interface OpaqueType {
   readonly kind: 'opaque';
   readonly name: string;
-  /** The name without its template list. */
-  readonly family: string;
-  readonly parameters: readonly string[];
 }
 
 export type Type = ScalarType | Sequence | StructType | OpaqueType;
@@ -51,12 +48,7 @@ export function array(element: Type, count: number): Sequence {
 }
 
 export function opaque(family: string, parameters: readonly string[]): OpaqueType {
-  return {
-    kind: 'opaque',
-    name: parameters.length ? `${family}<${parameters.join(', ')}>` : family,
-    family,
-    parameters,
-  };
+  return { kind: 'opaque', name: parameters.length ? `${family}<${parameters.join(', ')}>` : family };
 }
 
 export function rowsOf({ element }: Sequence): number {

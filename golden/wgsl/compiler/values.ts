@@ -1,5 +1,5 @@
 /** WGSL values as flat lists of scalars, and the conversions that WGSL makes without being asked. */
-import { Fault } from '../syntax/source.js';
+import { ShaderFault } from '../syntax/source.js';
 import { ABSTRACT_FLOAT, F32, type Floats } from './floats.js';
 import { ABSTRACT_INT, I32, type Integers, U32 } from './integers.js';
 import { type Arithmetic, cast, checkRange, type Scalar } from './scalars.js';
@@ -28,10 +28,10 @@ const MAX_SCALARS = 4096;
 
 /** The type of each part of a value. */
 export function partTypes(type: Type): ScalarName[] {
-  if (scalarCount(type) > MAX_SCALARS) throw new Fault(`${type.name} holds more than ${MAX_SCALARS} numbers`);
+  if (scalarCount(type) > MAX_SCALARS) throw new ShaderFault(`${type.name} holds more than ${MAX_SCALARS} numbers`);
   if (type.kind === 'struct') return type.members.flatMap((member) => partTypes(member.type));
   if (type.kind === 'scalar' && type.name !== 'f16') return [type.name];
-  if (!('element' in type) || type.count === 0) throw new Fault(`${type.name} is not supported`);
+  if (!('element' in type) || type.count === 0) throw new ShaderFault(`${type.name} is not supported`);
   return Array(type.count).fill(partTypes(type.element)).flat();
 }
 
@@ -50,7 +50,7 @@ export function convert(value: Value, type: Type): Value {
   if (value.type.name === type.name) return value;
   const [from, to] = [scalarOf(value.type), scalarOf(type)];
   if (from && to && converts(from, to) && withScalar(value.type, to).name === type.name) return castTo(value, to);
-  throw new Fault(`expected ${type.name}, found ${value.type.name}`);
+  throw new ShaderFault(`expected ${type.name}, found ${value.type.name}`);
 }
 
 export function concrete(value: Value): Value {

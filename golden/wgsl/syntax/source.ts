@@ -22,7 +22,7 @@ export function errorAt(source: Source, offset: number, message: string): InputE
 }
 
 /** A fault in the shader, thrown by code that does not know the place. `located` adds it. */
-export class Fault extends Error {}
+export class ShaderFault extends Error {}
 
 /** A negative offset, which some syntax nodes have, leaves the fault to the enclosing node. */
 export function located<T>(source: Source, offset: number, work: () => T): T {
@@ -30,7 +30,7 @@ export function located<T>(source: Source, offset: number, work: () => T): T {
     return work();
   } catch (error) {
     if (offset < 0) throw error;
-    if (error instanceof Fault) throw errorAt(source, offset, error.message);
+    if (error instanceof ShaderFault) throw errorAt(source, offset, error.message);
     if (error instanceof RangeError && error.message.includes('call stack')) {
       throw errorAt(source, offset, 'the code nests too deeply');
     }
