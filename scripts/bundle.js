@@ -1,15 +1,16 @@
-// Bundles the command and the library. Node takes about a millisecond to find and link each module, and a render needs
-// two hundred. Worker threads, scripts and benchmarks use the modules that tsc wrote.
+// Bundles the command, the library and the workers' task. Node takes about a millisecond to find and link each module,
+// and a render needs two hundred. Scripts and benchmarks use the modules that tsc wrote.
 import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-// Both lie as deep in the package as the modules that find files by a relative path.
+// These lie as deep in the package as the modules that find files by a relative path.
 const CHUNKS = 'dist/chunks';
 const LIBRARY = 'dist/library';
+const TASKS = 'dist/tasks';
 
 const SETTINGS = { bundle: true, splitting: true, packages: 'external', platform: 'node', format: 'esm' };
 
-for (const folder of [CHUNKS, LIBRARY]) rmSync(folder, { recursive: true, force: true });
+for (const folder of [CHUNKS, LIBRARY, TASKS]) rmSync(folder, { recursive: true, force: true });
 await build({
   ...SETTINGS,
   entryPoints: { 'cli/main': 'dist/cli/main.js' },
@@ -27,3 +28,5 @@ await build({
   // esbuild makes a chunk for each set of importers. When every file imports the index, all that it needs is one chunk.
   inject: ['dist/index.js'],
 });
+
+await build({ ...SETTINGS, entryPoints: { decode: 'dist/core/image/decode-task.js' }, outdir: TASKS });

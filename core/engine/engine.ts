@@ -103,7 +103,7 @@ async function replyFromWorker(
 }
 
 /**
- * Runs the default export of a built module, such as `core/image/decode-task.js`, on one of the first `workers` worker
+ * Runs the default export of a built module, such as `tasks/decode.js`, on one of the first `workers` worker
  * threads. Large typed arrays among the input's and the output's own fields are moved, and the rest is copied.
  */
 export async function runTask<Input, Output>(

@@ -20,7 +20,7 @@ const DECODERS: Record<InputFormat, () => Promise<Decoder>> = {
   exr: async () => (await import('./exr/decode.js')).decodeExr,
 };
 
-/** Runs on the main thread or on a worker. */
+/** Runs on the main thread, or on a worker as the bundle `tasks/decode.js`. */
 export default async function decode({ bytes, name, size, asFloats }: DecodeJob): Promise<Image> {
   const decoder = await DECODERS[size.format]();
   let image: Image;

@@ -37,7 +37,7 @@ async function schedule(
   if (pixels < MIN_WORKER_PIXELS || threads === 1) return decode(job);
   pixelsSent += pixels;
   const workers = pixelsSent > (threads - 1) * PIXELS_BEFORE_EXTRA_WORKER ? threads : threads - 1;
-  return runTask('core/image/decode-task.js', { ...job, bytes: new Uint8Array(bytes) }, workers, options.signal);
+  return runTask('tasks/decode.js', { ...job, bytes: new Uint8Array(bytes) }, workers, options.signal);
 }
 
 /** A PNG's text chunks, an EXR's string attributes or a KTX2's keys and values. Other formats give none. */
