@@ -7,6 +7,7 @@ import {
   bitOr,
   div,
   type Float,
+  forRange,
   greater,
   type Int,
   type Integer,
@@ -16,6 +17,7 @@ import {
   saturate,
   select,
   shiftLeft,
+  storeInt,
   storeInts,
   storeRecords,
   sub,
@@ -75,6 +77,10 @@ function packBytes(channels: Vec4): Int {
   return bitOr(...channels.map((channel, index) => shiftLeft(roundToInt(mul(channel, 255)), 8 * index)));
 }
 
+function byteAddress({ address, rowBytes }: { address: Int; rowBytes: Int }, x: Int, y: Int): Int {
+  return add(address, mul(y, rowBytes), shiftLeft(x, 2));
+}
+
 /** Writes four pixels of a row. `x` is a multiple of four. */
 export function writePixels(
   { bytes, straight, premultiplied }: Traced<Output>,
@@ -87,11 +93,16 @@ export function writePixels(
   const alpha = color[3];
   const rgb = mul(xyz(color), inverseOrZero(alpha));
   if (straight) storeRecords(pixelAddress(straight, x, y), [...rgb, alpha]);
-  if (bytes)
-    storeInts(
-      add(bytes.address, mul(y, bytes.rowBytes), shiftLeft(x, 2)),
-      packBytes(displayed(rgb, saturate(alpha), bytes.display, grade)),
-    );
+  if (bytes) storeInts(byteAddress(bytes, x, y), packBytes(displayed(rgb, saturate(alpha), bytes.display, grade)));
+}
+
+const CACHE_LINE_BYTES = 64;
+
+/** Touches bytes that are about to be written, so that their cache misses overlap. WebAssembly has no prefetch. */
+export function fetchRow({ bytes }: Traced<Output>, x: Int, y: Int, width: Int): void {
+  if (!bytes) return;
+  const start = byteAddress(bytes, x, y);
+  forRange(0, shiftLeft(width, 2), CACHE_LINE_BYTES, (offset) => storeInt(add(start, offset), 0));
 }
 
 /** From the first pixel up to, and not including, the last. */

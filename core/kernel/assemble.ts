@@ -1,12 +1,14 @@
 /** Writes a schedule as the body of a WebAssembly function. */
-import { type Local, Node } from './graph.js';
+import { isGangedLane, type Local, Node } from './graph.js';
 import { GLOBALS } from './memory.js';
 import { access, CONTROL, type Code, I32, unsigned, V128 } from './opcodes.js';
-import { isGangedLane, type Schedule, type Segment, type Step } from './schedule.js';
+import type { Schedule, Segment, Step } from './schedule.js';
 
 const PARAMETER_COUNT = 2;
 
 const TYPE = { i32: 0x7f, v128: 0x7b };
+
+const SPILL_AREA = [...CONTROL.globalGet, GLOBALS.spill];
 
 class Assembler {
   readonly bytes: number[] = [];
@@ -14,7 +16,6 @@ class Assembler {
   private readonly locals = new Map<Node | Local, Code>();
   /** The enclosing blocks, outermost first. */
   private readonly labels: (symbol | undefined)[] = [];
-  private readonly offset: Local = { vector: false };
   /** The current vector's place in spill slot zero. */
   private readonly cursor: Local = { vector: false };
   private segment?: Segment;
@@ -70,16 +71,15 @@ class Assembler {
   }
 
   private loopOverGang(segment: Segment): void {
-    const [offset, cursor] = [this.local(this.offset), this.local(this.cursor)];
+    const cursor = this.local(this.cursor);
     this.segment = segment;
     this.held = new Set();
-    this.write(I32.const, [0], CONTROL.localSet, offset);
+    this.write(SPILL_AREA, CONTROL.localSet, cursor);
     this.block(CONTROL.loop, undefined, () => {
-      this.write(CONTROL.globalGet, [GLOBALS.spill], CONTROL.localGet, offset, I32.add, CONTROL.localSet, cursor);
       this.steps(segment.nodes);
-      this.write(CONTROL.localGet, offset, I32.const, [16], I32.add, CONTROL.localTee, offset);
+      this.write(CONTROL.localGet, cursor, I32.const, [16], I32.add, CONTROL.localTee, cursor);
       this.push(segment.end);
-      this.write(I32.less, CONTROL.brIf, [0]);
+      this.write(SPILL_AREA, I32.add, I32.lessUnsigned, CONTROL.brIf, [0]);
     });
   }
 
@@ -102,7 +102,7 @@ class Assembler {
   }
 
   private push(node: Node): void {
-    if (node === this.segment?.offset) this.write(CONTROL.localGet, this.local(this.offset));
+    if (node === this.segment?.offset) this.write(CONTROL.localGet, this.local(this.cursor), SPILL_AREA, I32.sub);
     else if (node.role === 'constant' || this.schedule.inlined.has(node)) this.compute(node);
     else if (!node.ganged || this.held.has(node)) this.write(CONTROL.localGet, this.local(node));
     else this.fetch(node);

@@ -48,6 +48,15 @@ export class Node<K extends Kind = Kind> {
   }
 }
 
+/** A ganged lane has no place of its own: a segment that needs it takes it from the vector, or from its slot. */
+export function isGangedLane(node: Node): boolean {
+  return node.ganged && node.details.lane !== undefined;
+}
+
+export function sourceOf(node: Node): Node {
+  return isGangedLane(node) ? sourceOf(node.args[0]) : node;
+}
+
 export type Statement =
   | Node
   | { readonly type: 'if'; readonly condition: Node; readonly yes: Statement[]; readonly no: Statement[] }

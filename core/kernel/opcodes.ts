@@ -44,6 +44,7 @@ export const I32 = {
   equal: [0x46],
   notEqual: [0x47],
   less: [0x48],
+  lessUnsigned: [0x49],
   lessEqual: [0x4c],
   trailingZeros: [0x68],
   add: [0x6a],

@@ -1,6 +1,7 @@
 /** Removes dead values, cuts gangs into short loops, and finds what passes between those loops. */
-import { Node, type Statement, type Trace } from './graph.js';
+import { isGangedLane, Node, type Statement, sourceOf, type Trace } from './graph.js';
 import { findLiveness, type Liveness } from './liveness.js';
+import { cutIntoSegments } from './segments.js';
 import { SLOT_BYTES, SPILL_BYTES } from './spill.js';
 
 export type Step =
@@ -26,47 +27,6 @@ export interface Schedule {
   readonly slots: ReadonlyMap<Node, number>;
 }
 
-/** Longer loops wait on their own chains of results, and shorter ones spend their time on the spill area. */
-const SEGMENT_NODES = { least: 10, most: 28 };
-
-/** A ganged lane has no place of its own: a segment that needs it takes it from the vector, or from its slot. */
-export function isGangedLane(node: Node): boolean {
-  return node.ganged && node.details.lane !== undefined;
-}
-
-function sourceOf(node: Node): Node {
-  return isGangedLane(node) ? sourceOf(node.args[0]) : node;
-}
-
-function inputsOf(node: Node): Node[] {
-  return node.args.map(sourceOf);
-}
-
-/** Cuts where the fewest values cross for the work done. */
-function cut(nodes: readonly Node[]): Node[][] {
-  const lastUse = new Map<Node, number>();
-  for (const [index, node] of nodes.entries()) for (const input of inputsOf(node)) lastUse.set(input, index);
-  // A reduction comes last. Each vector must write its total before the next reads it, so no cut may follow the read.
-  const reduction = nodes.findIndex((node) => node.details.local);
-  const lastCut = reduction < 0 ? nodes.length : reduction;
-  const pieces: Node[][] = [];
-  let start = 0;
-  while (nodes.length - start > SEGMENT_NODES.most && lastCut - start >= SEGMENT_NODES.least) {
-    let [crossing, best] = [0, { size: 0, cost: Infinity }];
-    const endings: number[] = Array(SEGMENT_NODES.most).fill(0);
-    for (let size = 1; size <= Math.min(SEGMENT_NODES.most, lastCut - start); size++) {
-      const end = lastUse.get(nodes[start + size - 1]);
-      if (end !== undefined && end - start < endings.length) endings[end - start]++;
-      crossing += Number(end !== undefined) - endings[size - 1];
-      const cost = (crossing + 2) / size;
-      if (size >= SEGMENT_NODES.least && cost < best.cost) best = { size, cost };
-    }
-    pieces.push(nodes.slice(start, start + best.size));
-    start += best.size;
-  }
-  return start < nodes.length ? [...pieces, nodes.slice(start)] : pieces;
-}
-
 type Gang = Pick<Segment, 'end' | 'offset'>;
 
 /** In a gang, what all vectors share runs first, and the rest follows in segments. */
@@ -76,7 +36,8 @@ function lower(statements: readonly Statement[], liveness: Liveness, gang?: Gang
   const flush = (): void => {
     const placed = pending.filter((node) => !isGangedLane(node) && !liveness.finalReads.has(node));
     if (gang)
-      for (const nodes of cut(placed)) steps.push({ type: 'segment', end: gang.end, offset: gang.offset, nodes });
+      for (const nodes of cutIntoSegments(placed))
+        steps.push({ type: 'segment', end: gang.end, offset: gang.offset, nodes });
     pending = [];
   };
   for (const statement of statements) {

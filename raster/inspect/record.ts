@@ -200,7 +200,7 @@ export const recordAndShade: Kernel<Recording> = defineKernel('record', (recordi
   when(and(meets(tileX, tileSize), meets(tileY, tileSize)), () =>
     forEachFragment(
       surface,
-      (fragment, offset, varyings) => noteFragment(recording, fragment, varyings, offset),
+      ({ fragment, offset, varyings }) => noteFragment(recording, fragment, varyings, offset),
       (offset, entry) => {
         const inTile = unpackPlace(loadInt(entry, TILE.queuedPlaces));
         const place = { x: add(tileX, inTile.x), y: add(tileY, inTile.y), lanes: inTile.lanes };

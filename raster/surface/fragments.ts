@@ -85,14 +85,23 @@ function fragmentOf(varyings: Varyings, surface: Traced<Surface>): Fragment {
   };
 }
 
+/** Four fragments, one to a lane. */
+export interface Vector {
+  readonly fragment: Fragment;
+  readonly varyings: Varyings;
+  readonly places: Int;
+  /** In bytes, from the start of the gang. */
+  readonly offset: Int;
+}
+
 /**
- * For each gang, `compute` gets four fragments at a time with their byte offset in the gang. Then `commit` gets each
- * fragment in order, with its offset in the gang and its address in the queue.
+ * For each gang, `compute` gets four fragments at a time. Then `commit` gets each fragment in order, with its offset in
+ * the gang and its address in the queue.
  */
 export function forEachFragment(
   surface: Traced<Surface>,
-  compute: (fragment: Fragment, offset: Int, varyings: Varyings) => void,
-  commit: (offset: Int, entry: Int) => void,
+  compute: (vector: Vector) => void,
+  commit?: (offset: Int, entry: Int) => void,
 ): void {
   const [from, to] = rangeToShade();
   const [originX, originY] = tileOrigin();
@@ -114,9 +123,9 @@ export function forEachFragment(
         add(y, originY),
         surface.layout,
       );
-      compute(fragmentOf(varyings, surface), offset, varyings);
+      compute({ fragment: fragmentOf(varyings, surface), varyings, places, offset });
     });
-    forRange(0, bytes, 4, (offset) => commit(offset, add(first, offset)));
+    if (commit) forRange(0, bytes, 4, (offset) => commit(offset, add(first, offset)));
   });
   for (const [index, column] of columns.entries()) storeInts(scratchAt(to), displaced[index], column);
 }

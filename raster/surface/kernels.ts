@@ -14,6 +14,7 @@ import {
   intLanes,
   type Kernel,
   LANES,
+  lane,
   loadFloat,
   loadFloats,
   loadInt,
@@ -28,11 +29,14 @@ import {
   storeRecords,
   sub,
   threadScratch,
+  transpose,
+  type Vec4,
   when,
 } from '../../core/kernel/index.js';
 import type { Material } from '../../core/scene/material.js';
 import type { Samples } from '../geometry/grid.js';
 import type { VertexLayout } from '../geometry/vertices.js';
+import type { Fragment } from '../shading/fragment.js';
 import { type LightingParameters, type MaterialParameters, materialParameters } from '../shading/parameters.js';
 import { passesMask, shadeFragment } from '../shading/shade.js';
 import { cellOffsetOfPixel, colorOffset, scratchAt, TILE, unpackPlace } from '../tile/memory.js';
@@ -48,7 +52,7 @@ export interface Shaded {
 const testMask: Kernel<Stored<Shaded>> = defineKernel('mask', ({ surface, material }) =>
   forEachFragment(
     surface,
-    (fragment, offset) => storeInts(scratchAt(offset), maskBits(passesMask(fragment, material)), TILE.results),
+    ({ fragment, offset }) => storeInts(scratchAt(offset), maskBits(passesMask(fragment, material)), TILE.results),
     (offset, entry) => {
       const { x, y, lanes } = unpackPlace(loadInt(entry, TILE.queuedPlaces));
       const kept = bitAnd(lanes, loadInt(scratchAt(offset), TILE.results));
@@ -87,16 +91,27 @@ function commitColor(result: Int, place: Int, samples: Samples, blends: boolean)
   );
 }
 
+/** Opaque fragments at one sample have a pixel each, so the gang can write them itself, in any order. */
+function scatterColors(places: Int, colors: Vec4): void {
+  const { x, y } = unpackPlace(places);
+  const pixels = scratchAt(colorOffset(x, y, 1));
+  for (const [index, color] of transpose(colors).entries()) storeFloats(lane(pixels, index), color, TILE.colors);
+}
+
 const shade: Kernel<{ shaded: Stored<Shaded>; lighting: Stored<LightingParameters>; blends: boolean }> = defineKernel(
   'shade',
-  ({ shaded: { surface, material }, lighting, blends }) =>
-    forEachFragment(
-      surface,
-      (fragment, offset) =>
-        storeRecords(scratchAt(shiftLeft(offset, 2)), shadeFragment(fragment, material, lighting), TILE.results),
-      (offset, entry) =>
-        commitColor(scratchAt(shiftLeft(offset, 2)), loadInt(entry, TILE.queuedPlaces), surface.samples, blends),
-    ),
+  ({ shaded: { surface, material }, lighting, blends }) => {
+    const colorOf = (fragment: Fragment): Vec4 => shadeFragment(fragment, material, lighting);
+    const result = (offset: Int): Int => scratchAt(shiftLeft(offset, 2));
+    if (surface.samples === 1 && !blends)
+      forEachFragment(surface, ({ fragment, places }) => scatterColors(places, colorOf(fragment)));
+    else
+      forEachFragment(
+        surface,
+        ({ fragment, offset }) => storeRecords(result(offset), colorOf(fragment), TILE.results),
+        (offset, entry) => commitColor(result(offset), loadInt(entry, TILE.queuedPlaces), surface.samples, blends),
+      );
+  },
 );
 
 export interface Sampling {

@@ -5,13 +5,12 @@ import {
   bitOr,
   type Int,
   loadInt,
-  mul,
   SCRATCH_BYTES,
   shiftLeft,
   shiftRight,
   threadScratch,
 } from '../../core/kernel/index.js';
-import { CELL_SHAPES, type Samples, TILE_CELLS, TILE_SHIFT, tilePixels } from '../geometry/grid.js';
+import { CELL_SHAPES, type Samples, TILE_CELLS, TILE_SHIFT } from '../geometry/grid.js';
 
 /** One vector for each cell. */
 export const PLANE_BYTES = 16 * TILE_CELLS * TILE_CELLS;
@@ -83,5 +82,7 @@ export function cellOffsetOfPixel(x: Int, y: Int, samples: Samples): Int {
 }
 
 export function colorOffset(x: Int, y: Int, samples: Samples): Int {
-  return mul(add(mul(y, tilePixels(samples)), x), 16 * samples);
+  const { pixelShift } = CELL_SHAPES[samples];
+  // A cell's four colours take 64 bytes.
+  return shiftLeft(add(shiftLeft(y, TILE_SHIFT + pixelShift), x), 6 - 2 * pixelShift);
 }

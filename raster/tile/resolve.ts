@@ -2,27 +2,34 @@
 import type { Session } from '../../core/engine/engine.js';
 import {
   add,
+  anyInGang,
   type Bound,
+  bitAnd,
+  bitOr,
   defineKernel,
   eachLane,
   type Fixed,
   type Float,
   fixed,
+  floatBits,
   forCount,
+  forRange,
   gang,
   type Int,
   type Kernel,
   loadFloats,
   min,
   mul,
-  shiftLeft,
+  notEqual,
   shiftRight,
   sub,
   transpose,
+  type Vec4,
+  when,
 } from '../../core/kernel/index.js';
 import type { Vector4 } from '../../core/math/types.js';
 import { type Samples, tilePixels } from '../geometry/grid.js';
-import { type Output, writePixels } from '../output.js';
+import { fetchRow, type Output, writePixels } from '../output.js';
 import { colorOffset, scratchAt, TILE, tileOrigin } from './memory.js';
 
 /** Summed in pairs, so that four equal samples give exactly their own value. */
@@ -38,19 +45,34 @@ interface Resolve {
   readonly blank?: Vector4;
 }
 
+/** A gang takes a compact block, which is more often empty than a row is. */
+const BLOCK = { width: 16, height: 4, rowShift: 6 };
+
 const resolveColor: Kernel<Resolve> = defineKernel('resolve', ({ output, samples, blank }) => {
   const [left, top] = tileOrigin();
   const [width, height] = [sub(output.width, left), sub(output.height, top)].map((rest) =>
     min(rest, tilePixels(samples)),
   );
-  forCount(height, (y) =>
-    gang(shiftLeft(width, 2), (offset) => {
-      const x = shiftRight(offset, 2);
-      const first = scratchAt(colorOffset(x, y, samples));
-      const color =
-        blank ?? transpose(eachLane((index) => averageSamples(first, TILE.colors + 16 * samples * index, samples)));
-      writePixels(output, add(left, x), add(top, y), color);
-    }),
+  const resolveVector = (x: Int, y: Int): void => {
+    const write = (color: Vec4): void => writePixels(output, add(left, x), add(top, y), color);
+    const first = scratchAt(colorOffset(x, y, samples));
+    const pixels = eachLane((index) => averageSamples(first, TILE.colors + 16 * samples * index, samples));
+    when(
+      !blank && anyInGang(notEqual(bitOr(...pixels.map(floatBits)), 0)),
+      () => write(transpose(pixels)),
+      () => write(blank ?? [0, 0, 0, 0]),
+    );
+  };
+  forCount(height, (y) => fetchRow(output, left, add(top, y), width));
+  forRange(0, height, BLOCK.height, (blockY) =>
+    forRange(0, width, BLOCK.width, (blockX) =>
+      gang(4 * BLOCK.width * BLOCK.height, (offset) => {
+        const x = add(blockX, bitAnd(shiftRight(offset, 2), BLOCK.width - 1));
+        const y = add(blockY, shiftRight(offset, BLOCK.rowShift));
+        // What hangs over the image's edge repeats the last vector.
+        resolveVector(min(x, bitAnd(sub(width, 1), -4)), min(y, sub(height, 1)));
+      }),
+    ),
   );
 });
 

@@ -17,6 +17,7 @@ import {
   repeat,
   selectInt,
   shiftLeft,
+  shiftRight,
   storeInt,
   trailingZeros,
   when,
@@ -43,11 +44,16 @@ function queueEachTriangle(queue: Queue, x: Int, y: Int, address: Int, triangles
   );
 }
 
+/** Cells are queued column by column in bands, so that a gang is a square, on few triangles and few texels. */
+const BAND_SHIFT = 2;
+const BAND_CELLS = 1 << BAND_SHIFT;
+
 /** Queues every visible (pixel, triangle) pair. Returns whether any sample is left uncovered. */
 export function queueVisible(queue: Queue, samples: Samples): Mask {
   const everywhere = intVariable(15);
-  forCount(TILE_CELLS, (y) =>
-    forCount(TILE_CELLS, (x) => {
+  forRange(0, TILE_CELLS, BAND_CELLS, (top) =>
+    forCount(BAND_CELLS * TILE_CELLS, (index) => {
+      const [x, y] = [shiftRight(index, BAND_SHIFT), add(top, bitAnd(index, BAND_CELLS - 1))];
       const address = scratchAt(cellOffset(x, y));
       const triangles = loadInts(address, TILE.triangles);
       const covered = bitXor(laneBits(equal(triangles, 0)), 15);
