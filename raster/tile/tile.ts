@@ -33,6 +33,7 @@ import {
   when,
 } from '../../core/kernel/index.js';
 import type { Bins } from '../geometry/bin.js';
+import { loadEdges } from '../geometry/edges.js';
 import { TILE_SHIFT, tilePixels } from '../geometry/grid.js';
 import { type Screen, shaderOf } from '../geometry/setup.js';
 import { type Cell, forEachCell } from './coverage.js';
@@ -80,6 +81,13 @@ class TileDrawing {
   ) {
     this.queue = new Queue(pass.screen.samples);
     this.cursor = intVariable(start);
+  }
+
+  /** Reads each triangle and its corners once in a tight loop, so that their cache misses overlap. */
+  fetchTriangles(): void {
+    forRange(this.cursor.get(), this.end, 4, (entry) =>
+      storeInts(scratchAt(0), loadEdges(loadInt(add(this.pass.bins.entries, entry))).x, TILE.spare),
+    );
   }
 
   findVisibility(): void {
@@ -175,6 +183,7 @@ export const drawTile: Kernel<TilePass> = defineKernel('tile', (pass, tile) => {
         start,
         end,
       );
+      drawing.fetchTriangles();
       drawing.findVisibility();
       if (background) drawing.shadeVisible(background);
       if (background && pass.hasBlending) drawing.blend();
