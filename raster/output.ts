@@ -27,6 +27,7 @@ import {
   xyz,
 } from '../core/kernel/index.js';
 import { allocatePlane, type FloatPlane, pixelAddress } from '../core/texture/pyramid.js';
+import type { Region } from '../core/texture/window.js';
 import { encode, toneMap } from './display/display.js';
 
 /** Rows hold a multiple of four pixels. */
@@ -103,14 +104,6 @@ export function fetchRow({ bytes }: Traced<Output>, x: Int, y: Int, width: Int):
   if (!bytes) return;
   const start = byteAddress(bytes, x, y);
   forRange(0, shiftLeft(width, 2), CACHE_LINE_BYTES, (offset) => storeInt(add(start, offset), 0));
-}
-
-/** From the first pixel up to, and not including, the last. */
-export interface Region {
-  readonly left: number;
-  readonly top: number;
-  readonly right: number;
-  readonly bottom: number;
 }
 
 /** Copies an output to arrays of the caller's own, a region at a time. What is never copied stays zero. */

@@ -7,13 +7,13 @@ import { Bound, fixed, int, Table } from '../core/kernel/index.js';
 import { memo } from '../core/memo.js';
 import type { Material } from '../core/scene/material.js';
 import type { Draw } from '../core/scene/posed.js';
+import type { Region } from '../core/texture/window.js';
 import { binTriangles } from './geometry/bin.js';
 import { clipSpans, type Unclipped } from './geometry/clip.js';
 import { type Samples, tilePixels } from './geometry/grid.js';
 import { projectMeshes, viewportOf } from './geometry/project.js';
 import { partOf, vertexBias } from './geometry/triangles.js';
 import { type Mesh, uploadMesh, type VertexLayout } from './geometry/vertices.js';
-import type { Region } from './output.js';
 import { bindMaskTest } from './surface/kernels.js';
 import { MAX_SHADERS } from './tile/memory.js';
 import { reportRegions } from './tile/progress.js';
@@ -30,6 +30,8 @@ export interface Pass extends Pick<TilePass, 'background' | 'resolve' | 'blank'>
   readonly doubleSided?: boolean;
   /** Absent in a pass that wants only depth. */
   readonly bindShading?: (material: Material, layout: VertexLayout, blends: boolean) => Promise<Bound>;
+  /** Tiles outside it are left as they are. It does not go with `onFinished`. */
+  readonly scissor?: Region;
   /** Told of each region that is finished, while the pass runs. */
   readonly onFinished?: (region: Region) => void;
 }
@@ -114,8 +116,13 @@ export function rasterize(session: Session, pass: Pass): Promise<void> {
     const bins = await binTriangles(session, await clipSpans(session, sources, viewport), screen, tileCount);
     const hasMasks = shaders.some(({ test }) => test !== UNUSED);
     const rows = shaders.length > 0 ? shaders : [{ mode: int(0), test: UNUSED, shade: UNUSED }];
+    const { left, top, right, bottom } = pass.scissor ?? { left: 0, top: 0, right: view.width, bottom: view.height };
+    const [firstColumn, firstRow] = [Math.floor(left / size), Math.floor(top / size)];
+    const [columns, tileRows] = [Math.ceil(right / size) - firstColumn, Math.ceil(bottom / size) - firstRow];
     const tiles = {
       screen,
+      firstTile: [int(firstColumn), int(firstRow)] as const,
+      columns: int(columns),
       bins,
       shaders: new Table(rows),
       hasMasks,
@@ -129,7 +136,7 @@ export function rasterize(session: Session, pass: Pass): Promise<void> {
     await session.run(
       drawTile,
       tiles,
-      tileCount,
+      columns * tileRows,
       pass.onFinished && reportRegions(view, size, isDrawn, pass.onFinished),
     );
   });

@@ -6,7 +6,8 @@ import type { Vector4 } from '../math/types.js';
 import { keepRecent, memo } from '../memo.js';
 import type { Scene } from '../scene/load.js';
 import { poseScene } from '../scene/pose.js';
-import type { Draw, PosedScene } from '../scene/posed.js';
+import type { PosedScene } from '../scene/posed.js';
+import { planBackdrop, transmissiveDraws } from './backdrop.js';
 import { type CameraOptions, chooseCamera } from './camera.js';
 import { parseCssColor } from './css-color.js';
 import { type DrawOrder, orderDraws } from './draw-order.js';
@@ -67,37 +68,11 @@ function needsPost({ supersample, bloom, lut, fxaa, aov }: ResolvedOptions): boo
   return !isDataAov(aov) && (supersample > 1 || bloom > 0 || lut !== undefined || fxaa);
 }
 
-function isTransmissive(draw: Draw): boolean {
-  return draw.material.transmission !== undefined;
-}
-
-/** A backdrop takes 21 bytes a pixel with its mips, so that of a very large image is drawn smaller. */
-const MAX_BACKDROP_PIXELS = 6000 * 6000;
-
-function backdropView(view: View): View {
-  const { width, height } = view;
-  if (width * height <= MAX_BACKDROP_PIXELS) return view;
-  return backdropView({ ...view, width: Math.ceil(width / 2), height: Math.ceil(height / 2) });
-}
-
 async function withBackdrop(plan: FramePlan, scene: Scene): Promise<FramePlan> {
-  if (!plan.solid.some(isTransmissive) && !plan.blended.some(isTransmissive)) return plan;
+  if (transmissiveDraws(plan).length === 0) return plan;
   const { matte } = plan.display;
-  const view = backdropView(plan.view);
-  const backdrop: FramePlan = {
-    ...plan,
-    view,
-    // Meshlets are culled for one size of pixel.
-    runs: view === plan.view ? plan.runs : undefined,
-    samples: 1,
-    solid: plan.solid.filter((draw) => !isTransmissive(draw)),
-    blended: plan.blended.filter((draw) => !isTransmissive(draw)),
-    background: (await skyOf(scene)) ?? (matte ? { type: 'color', color: matte } : CLEAR),
-    aov: undefined,
-    post: undefined,
-    linear: true,
-  };
-  return { ...plan, backdrop };
+  const background = (await skyOf(scene)) ?? (matte ? { type: 'color', color: matte } : CLEAR);
+  return { ...plan, backdrop: planBackdrop(plan, background) };
 }
 
 /** Checks the options and makes every decision that the back ends share. `finestGrid` is the back end's `subpixelBits`. */

@@ -2,12 +2,14 @@
 import type { Session } from '../engine/engine.js';
 import {
   add,
+  anyInGang,
   clamp,
   defineKernel,
   type Float,
   floatBits,
   floor,
-  forCount,
+  forRange,
+  greater,
   type Int,
   type Integer,
   int,
@@ -17,16 +19,19 @@ import {
   min,
   mul,
   roundToInt,
+  selectInt,
   shiftLeft,
   storeFloats,
   sub,
   type Traced,
   type Vec2,
   type Vec4,
+  variable,
+  when,
 } from '../kernel/index.js';
-import type { Vector2 } from '../math/types.js';
 import { levelSizes } from './levels.js';
 import { type Tap, weightedTexels } from './weighted.js';
+import { type PyramidWindow, supportOf } from './window.js';
 
 /** Float RGBA pixels in the kernels' memory. */
 export interface FloatPlane {
@@ -36,8 +41,7 @@ export interface FloatPlane {
   readonly rowBytes: Integer;
 }
 
-export interface Pyramid {
-  readonly size: Vector2;
+export interface Pyramid extends Pick<PyramidWindow, 'first' | 'last'> {
   readonly lastLevel: number;
   /** For each level: width and height as floats, then its address and row bytes. */
   readonly levels: Integer;
@@ -58,27 +62,44 @@ export function pixelAddress(plane: Traced<FloatPlane>, x: Int, y: Int): Int {
   return add(plane.address, mul(y, plane.rowBytes), shiftLeft(x, 4));
 }
 
-const halveRow: Kernel<{ source: FloatPlane; target: FloatPlane }> = defineKernel('halve', ({ source, target }, y) => {
-  const rows = [0, 1].map((step) => min(add(y, y, step), sub(source.height, 1)));
-  forCount(target.width, (x) => {
-    const columns = [0, 1].map((step) => min(add(x, x, step), sub(source.width, 1)));
-    const sums = rows.map((row) => add(...columns.map((column) => loadFloats(pixelAddress(source, column, row)))));
+interface Halving {
+  readonly source: FloatPlane;
+  readonly target: FloatPlane;
+  readonly left: Integer;
+  readonly right: Integer;
+  readonly top: Integer;
+}
+
+const halveRow: Kernel<Halving> = defineKernel('halve', ({ source, target, left, right, top }, job) => {
+  const y = add(top, job);
+  const rows = [0, 1].map((step) => pixelAddress(source, 0, min(add(y, y, step), sub(source.height, 1))));
+  const secondColumn = selectInt(greater(source.width, 1), 16, 0);
+  forRange(left, right, 1, (x) => {
+    const sums = rows.map((row) =>
+      add(...[0, secondColumn].map((column) => loadFloats(add(row, column, shiftLeft(x, 5))))),
+    );
     storeFloats(pixelAddress(target, x, y), mul(add(...sums), 0.25));
   });
 });
 
-export async function buildPyramid(session: Session, base: FloatPlane): Promise<Pyramid> {
-  const size = [base.width.integer, base.height.integer] as const;
+/** `base` need hold only the window's support. */
+export async function buildPyramid(session: Session, base: FloatPlane, window: PyramidWindow): Promise<Pyramid> {
+  const size = { width: base.width.integer, height: base.height.integer };
+  const { lastLevel, ...support } = supportOf(window, size);
   const planes = [base];
-  for (const { width, height } of levelSizes(...size).slice(1)) {
+  for (const { width, height } of levelSizes(size.width, size.height).slice(1, lastLevel + 1)) {
+    const level = planes.length;
     const target = allocatePlane(session, width, height);
-    await session.run(halveRow, { source: planes[planes.length - 1], target }, height);
+    const end = (pixel: number, texels: number): number => Math.min(Math.ceil(pixel / (1 << level)), texels);
+    const [left, right, top] = [support.left >> level, end(support.right, width), support.top >> level];
+    const halving = { source: planes[level - 1], target, left: int(left), right: int(right), top: int(top) };
+    await session.run(halveRow, halving, end(support.bottom, height) - top);
     planes.push(target);
   }
   const levels = session.store(
     planes.map((plane) => [plane.width.integer, plane.height.integer, plane.address, plane.rowBytes]),
   );
-  return { size, lastLevel: planes.length - 1, levels: int(levels.address) };
+  return { first: window.first, last: window.last, lastLevel, levels: int(levels.address) };
 }
 
 function axisTaps(coordinate: Float, size: Float): { index: Int; weight: Float }[] {
@@ -101,14 +122,16 @@ function levelTaps(pyramid: Traced<Pyramid>, [u, v]: Vec2, level: Float, share: 
   );
 }
 
-/** Trilinear, clamped at the edges. (0, 0) is the top left corner. */
+/** Trilinear, clamped at the edges and to the window. (0, 0) is the top left corner. */
 export function samplePyramid(pyramid: Traced<Pyramid>, uv: Vec2, level: Float): Vec4 {
+  const inside = clamp(uv, pyramid.first, pyramid.last);
   const bounded = clamp(level, 0, pyramid.lastLevel);
   const finer = floor(bounded);
   const fraction = sub(bounded, finer);
   const coarser = min(add(finer, 1), pyramid.lastLevel);
-  return add(
-    weightedTexels(levelTaps(pyramid, uv, finer, sub(1, fraction))),
-    weightedTexels(levelTaps(pyramid, uv, coarser, fraction)),
+  const sum = variable(weightedTexels(levelTaps(pyramid, inside, finer, sub(1, fraction))));
+  when(anyInGang(greater(fraction, 0)), () =>
+    sum.set(add(sum.get(), weightedTexels(levelTaps(pyramid, inside, coarser, fraction)))),
   );
+  return sum.get();
 }

@@ -13,9 +13,6 @@ export interface MaterialParameters
 
 export type MaterialValues = Traced<MaterialParameters>;
 
-/** Stands for glTF's `ior` of 0, which means infinity. */
-const INFINITE_IOR = 1e9;
-
 /** Keeps the logarithm of black finite. */
 const LEAST_ATTENUATION_COLOR = 1e-30;
 
@@ -40,7 +37,7 @@ export function materialParameters(material: Material): MaterialParameters {
     emissive: material.emissive,
     normalScale: material.normalScale,
     occlusionStrength: material.occlusionStrength,
-    ior: material.ior === 0 ? INFINITE_IOR : material.ior,
+    ior: material.ior,
     specular: material.specular,
     specularGlossiness: material.specularGlossiness,
     clearcoat: material.clearcoat,

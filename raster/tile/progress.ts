@@ -1,4 +1,4 @@
-import type { Region } from '../output.js';
+import type { Region } from '../../core/texture/window.js';
 
 /** Turns a growing count of finished tiles into regions: each run of drawn tiles in each finished row. */
 export function reportRegions(

@@ -53,6 +53,9 @@ export interface Shader {
 
 export interface TilePass {
   readonly screen: Screen;
+  /** Jobs fill a rectangle of tiles, row by row. */
+  readonly firstTile: readonly [Integer, Integer];
+  readonly columns: Integer;
   readonly bins: Bins;
   readonly shaders: Table<Shader>;
   readonly hasMasks: boolean;
@@ -167,9 +170,10 @@ export function writeVisibility({ address, visible, depth, oldDepth }: Omit<Cell
   storeInts(address, selectInt(visible, triangle, loadInts(address, TILE.triangles)), TILE.triangles);
 }
 
-export const drawTile: Kernel<TilePass> = defineKernel('tile', (pass, tile) => {
-  const { screen, bins, background, blank } = pass;
-  const position = [remainder(tile, screen.tilesAcross), quotient(tile, screen.tilesAcross)];
+export const drawTile: Kernel<TilePass> = defineKernel('tile', (pass, job) => {
+  const { screen, firstTile, columns, bins, background, blank } = pass;
+  const position = [add(firstTile[0], remainder(job, columns)), add(firstTile[1], quotient(job, columns))];
+  const tile = add(mul(position[1], screen.tilesAcross), position[0]);
   for (const axis of [0, 1])
     storeInt(scratchAt(0), mul(position[axis], tilePixels(screen.samples)), TILE.origin + 4 * axis);
   const [start, end] = [0, 4].map((offset) => loadInt(add(bins.starts, shiftLeft(tile, 2)), offset));

@@ -1,4 +1,5 @@
 /** KHR_materials_transmission, KHR_materials_volume and KHR_materials_dispersion. */
+import { BLUR_WIDTH } from '../../../core/frame/backdrop.js';
 import type { ShadingModel } from '../../../core/frame/types.js';
 import {
   add,
@@ -33,9 +34,6 @@ export interface Transmission {
   /** One index of refraction, or with dispersion one for each channel. */
   readonly iors: readonly Float[];
 }
-
-/** The width of the blur at a roughness of 1, as a share of the image's height. */
-const BLUR_WIDTH = 0.25;
 
 /** Keeps the projection of an exit point behind the eye finite. */
 const MIN_CLIP_W = 1e-9;
