@@ -26,11 +26,11 @@ function timeOf(work) {
 }
 
 /** One 1080p frame, and frames that differ from it a little. */
-async function slightlyDifferent() {
+async function slightlyDifferent(linear = false) {
   const renderer = await createRenderer();
   const scene = await loadScene('sphere-grid');
   const render = (options) =>
-    renderer.render(scene, { width: 1920, height: 1080, background: 'environment', ...options });
+    renderer.render(scene, { width: 1920, height: 1080, background: 'environment', linear, ...options });
   const base = await render({});
   const speckled = { ...base, pixels: base.pixels.slice() };
   for (let i = 0; i < speckled.pixels.length; i += 4 * 997) speckled.pixels[i] ^= 1;
@@ -70,9 +70,9 @@ async function timeCompare() {
 }
 
 async function timeMetrics() {
-  const [name, a, b] = (await slightlyDifferent()).at(-1);
-  printHeader('1080p difference', 'FLIP, SSIM and RMSE together, ms');
-  printRow(name, timeOf(() => measureMetrics(a, b)).toFixed(0));
+  const [name, a, b] = (await slightlyDifferent(true)).at(-1);
+  printHeader('1080p difference', 'strict, with floats, ms', 'FLIP, SSIM and RMSE together, ms');
+  printRow(name, ...[() => compare(a, b, 'strict'), () => measureMetrics(a, b)].map(timeOf));
 }
 
 function secondsOf(folder, ...args) {

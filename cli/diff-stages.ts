@@ -11,10 +11,11 @@ export async function diffFolders(exported: string, theirs: string, flags: Compa
     images.map(({ file }) => file),
     flags,
   );
+  const missing = result.stages.flatMap((stage) => stage.missing);
   const notes = [
     ...(result.firstDeparture ? [`The first stage that departs is ${result.firstDeparture}.`] : []),
-    ...(result.diagnosis ? describeDiagnosis(result.diagnosis) : []),
-    ...result.stages.flatMap(({ missing }) => missing.map((name) => `Not checked: ${name}.`)),
+    ...(result.diagnosis ? [describeDiagnosis(result.diagnosis).join('\n')] : []),
+    ...(missing.length > 0 ? [`Not checked: ${missing.join(', ')}.`] : []),
     ...result.warnings,
   ];
   const pairs = images.map((image) => ({ ...image, labels: ['Reference', image.file] as const }));

@@ -92,10 +92,14 @@ export interface ResolvedTolerance extends ToleranceLimits {
   readonly mask?: PixelMask;
 }
 
+/** Any form of a tolerance as an object. */
+export function limitsOf(given: Tolerance): ChangedPreset {
+  return typeof given === 'number' ? { codes: given } : isRecord(given) ? given : { preset: given };
+}
+
 /** Limits that name no preset become changes to `usual`. */
 export function withDefaultPreset(given: Tolerance, usual: ToleranceName): ChangedPreset & { preset: ToleranceName } {
-  if (typeof given === 'number') return { codes: given, preset: usual };
-  const { preset = usual, ...changes } = isRecord(given) ? given : { preset: given };
+  const { preset = usual, ...changes } = limitsOf(given);
   if (!TOLERANCE_NAMES.includes(preset)) {
     throw new InputError(`Unknown tolerance ${JSON.stringify(preset)}. Use ${TOLERANCE_NAMES.join(', ')} or limits.`);
   }

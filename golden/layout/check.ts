@@ -1,8 +1,9 @@
 import { InputError } from '../../core/errors.js';
+import { oneOf } from '../../core/frame/option-kinds.js';
 import { validate } from '../../core/io/json.js';
 import type { Shader } from '../wgsl/shader.js';
 import { compareBindings } from './bindings.js';
-import { type HostLayout, hostSchema, type LayoutDifference } from './host.js';
+import { type HostLayout, hostSchema, type LayoutDifference, structSchema } from './host.js';
 import { listBindings, structLayout } from './reflect.js';
 import { compareStruct, hostOf } from './structs.js';
 
@@ -21,8 +22,10 @@ export function compareLayouts(shader: Shader, host: HostLayout, name: string): 
     throw new InputError(`${name}: there are no structs and no groups to compare`);
   const members = Object.entries(structs).flatMap(([struct, given]) => {
     const layout = structLayout(shader, struct);
-    if (typeof given !== 'string') return compareStruct(layout, given, 'on the host');
-    return compareStruct(layout, hostOf(structLayout(shader, struct, given)), PLACES[given]);
+    const place = `${name}: structs.${struct}`;
+    if (typeof given !== 'string') return compareStruct(layout, validate(structSchema, given, place), 'on the host');
+    const packing = oneOf(['hlsl', 'packed']).check(given, place);
+    return compareStruct(layout, hostOf(structLayout(shader, struct, packing)), PLACES[packing]);
   });
   const bindings = groups ? compareBindings(listBindings(shader, entryPoints), groups) : [];
   const differences = [...members, ...bindings].map(({ position, ...finding }) => ({

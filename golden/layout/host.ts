@@ -5,9 +5,12 @@ const bytes = z.int().min(0);
 const viewDimension = z.enum(['1d', '2d', '2d-array', 'cube', 'cube-array', '3d']).default('2d');
 
 const place = z.strictObject({ offset: bytes, size: bytes.optional(), stride: bytes.optional() });
-const member = z.union([bytes.transform((offset): z.output<typeof place> => ({ offset })), place]);
+const member = z.preprocess(
+  (given: number | z.input<typeof place>) => (typeof given === 'number' ? { offset: given } : given),
+  place,
+);
 
-const struct = z.strictObject({ size: bytes.optional(), members: z.record(z.string(), member) });
+export const structSchema = z.strictObject({ size: bytes.optional(), members: z.record(z.string(), member) });
 
 export const RESOURCES = ['buffer', 'sampler', 'texture', 'storageTexture', 'externalTexture'] as const;
 
@@ -54,14 +57,15 @@ const group = z.object({ entries: z.array(entry) });
 
 export const hostSchema = z.strictObject({
   version: z.literal(1).optional(),
-  structs: z.record(z.string(), z.union([z.enum(['hlsl', 'packed']), struct])).optional(),
+  /** Each is checked on its own, because a union would not say which field is wrong. */
+  structs: z.record(z.string(), z.custom<'hlsl' | 'packed' | z.input<typeof structSchema>>()).optional(),
   /** In the order of the pipeline layout. */
   groups: z.array(group.nullable()).optional(),
   entryPoints: z.array(z.string()).optional(),
 });
 
 export type HostLayout = z.input<typeof hostSchema>;
-export type HostStruct = z.output<typeof struct>;
+export type HostStruct = z.output<typeof structSchema>;
 export type HostEntry = z.output<typeof entry>;
 
 /** One way in which the shader and the host disagree. */

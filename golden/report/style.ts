@@ -13,6 +13,7 @@ h2 { margin: 0; font-size: 14px; overflow-wrap: anywhere; }
 h3 { margin: 0 0 6px; font-size: 12px; }
 header p, h3, th, figcaption, summary span, .hint, .legend, .note { color: var(--faint); }
 header p { margin: 0; }
+.note { margin: 0 0 8px; white-space: pre-wrap; overflow-wrap: anywhere; }
 button, input[type=search] { padding: 5px 11px; border: 1px solid var(--line); border-radius: 6px; background: var(--card);
   color: inherit; font: inherit; }
 button, summary { cursor: pointer; }

@@ -6,7 +6,7 @@ import { anchorOptions, mergeOptions, type RenderOptions, validateOptions } from
 import { readInput } from '../../core/io/files.js';
 import { parseJson, validate } from '../../core/io/json.js';
 import type { LoadOptions } from '../../core/scene/load.js';
-import { resolveTolerance, type Tolerance } from '../compare/tolerance.js';
+import { limitsOf, resolveTolerance, type Tolerance } from '../compare/tolerance.js';
 import { goldenPath } from '../store/golden.js';
 
 export interface SuiteScene {
@@ -38,7 +38,7 @@ const name = z.string().min(1);
 const count = z.int().min(0);
 const rectangle = z.strictObject({ x: count, y: count, width: count, height: count });
 const tolerance = z
-  .union([z.string(), z.number(), z.looseObject({ mask: z.array(rectangle).optional() })])
+  .preprocess((given) => limitsOf(given as Tolerance), z.looseObject({ mask: z.array(rectangle).optional() }))
   .superRefine((value, context) => {
     try {
       resolveTolerance(value as Tolerance);

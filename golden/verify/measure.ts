@@ -22,7 +22,9 @@ async function sliceThrough(
   channel: number,
   oracle: Oracle,
 ): Promise<Slice> {
-  const [axis, label] = term.plot;
+  const [plotted, label] = term.plot;
+  // A curve of one channel is flat along another.
+  const axis = term.reads.includes('color') ? ['red', 'green', 'blue'][channel] : plotted;
   const rows = await observe(term, subject, scope, line(term.axes, worst.settings, axis, SLICE_STEPS));
   const bands = await oracle(rows);
   return {

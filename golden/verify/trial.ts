@@ -63,7 +63,9 @@ async function diagnoserFor({ term, subject, scope, rows }: Trial, reference: Kn
 }
 
 function faultsOf({ knobs: { floor }, mistakes }: Fit): Fault[] {
-  const floors = floor > HIGHEST_ACCEPTED_FLOOR ? [faultNamed('roughness-floor', `The floor is ${floor}.`)] : [];
+  // Given alpha for roughness, a function's sound floor shows as its square root.
+  const own = mistakes.some(({ fault }) => fault === 'roughness-squared-twice') ? floor * floor : floor;
+  const floors = own > HIGHEST_ACCEPTED_FLOOR ? [faultNamed('roughness-floor', `The floor is ${floor}.`)] : [];
   return [...mistakes.map(({ fault, detail }) => faultNamed(fault, detail)), ...floors];
 }
 

@@ -109,6 +109,11 @@ describe('goldraster test', () => {
     expect(run()).toMatchObject({ status: 2, counts: { passed: 1, error: 1 }, obsolete });
   });
 
+  it('names the field of a mask that is wrong', () => {
+    const folder = scratch({ 'a.json': { version: 1, scenes: ['grey-ball'], tolerance: { mask: [{ x: 1 }] } } });
+    expect(cli(['test', 'a.json'], folder).stderr).toContain('a.json: tolerance.mask[0].y: ');
+  });
+
   it('does not write a report over the suite', () => {
     const folder = scratch({ 'a.json': { version: 1, scenes: ['grey-ball'] } });
     expect(cli(['test', 'a.json', '--junit', 'a.json'], folder).stderr).toContain('a.json: this is an input');

@@ -161,6 +161,14 @@ test.each([
   ['a: array<f32, N>', '1:26: N is not declared'],
 ])('%s is refused', (members, message) => expect(offsets(members)).rejects.toThrow(message));
 
+test.each([
+  [{ members: { a: '0' } }, 'host: structs.S: members.a: Invalid input'],
+  [{ size: null, members: {} }, 'host: structs.S: size: Invalid input: expected number'],
+  ['std140', 'host: structs.S must be hlsl or packed'],
+])('says what is wrong in the host struct %j', (S, message) =>
+  expect(checkLayout('struct S { a: f32 }', { structs: { S } })).rejects.toThrow(message),
+);
+
 test('an unknown packing is refused', () =>
   expect(readLayout('struct S { a: f32 }', { packing: 'std140' })).rejects.toThrow(
     'packing must be wgsl, hlsl or packed',

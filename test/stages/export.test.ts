@@ -238,7 +238,7 @@ describe('goldraster export and diff', () => {
       1,
       expect.objectContaining({ name: 'image-flipped', detail: 'It is upside down.' }),
     ]);
-    expect(readFileSync(join(cwd, 'report.html'), 'utf8')).toContain('Not checked: depth.');
+    expect(readFileSync(join(cwd, 'report.html'), 'utf8')).toContain('Not checked: depth, normal, albedo,');
 
     writeFileSync(join(cwd, 'my export/export.json'), '{"version": 2}');
     expect(diff()).toMatchObject({ status: 2, stderr: expect.stringContaining('export.json: version') });

@@ -33,6 +33,21 @@ describe('inputs', () => {
   });
 });
 
+it('plots a curve along the channel that is worst', async () => {
+  const { slice } = await first(EMPTY, 'srgb-encode=pow(color, vec3f(1 / 2.2))');
+  expect([slice.axis, slice.expected[0], slice.expected.at(-1)]).toEqual(['green', 0, expect.closeTo(1, 9)]);
+});
+
+it('does not blame a sound floor for the alpha that it is given', async () => {
+  const code = `fn ndf(c: f32, s: f32, r: f32) -> f32 {
+    let a2 = pow(max(r, 0.045), 4);
+    return a2 / (3.14159265 * pow(s + c * c * a2, 2));
+  }`;
+  expect(names(await first({ code }, 'ggx-distribution=ndf(nDotH, sinSquared, alpha)'))).toEqual([
+    'roughness-squared-twice',
+  ]);
+});
+
 describe('the reference', () => {
   it.each(['gltf', 'schlick-ggx'])("is the renderer's own BRDF in the %s model", (model) => {
     const points = sweep(TERMS.brdf.axes).map(TERMS.brdf.pointAt).filter(Boolean);

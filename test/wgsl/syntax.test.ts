@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../core/errors.js';
+import { loadShader } from '../../golden/wgsl/index.js';
 import { openGpu } from '../../gpu/device.js';
 import { hasGpu } from '../support/gpu.js';
 import { valueFor } from './support.js';
@@ -124,4 +125,9 @@ test.each([
   ['modf(x)', 'choose a scalar or a vector, as with .fract'],
 ])('the expression %j is refused', async (expression, message) => {
   expect((await refusal(body('return x;'), expression)).message).toContain(message);
+});
+
+test('a stray character is named by its code point', async () => {
+  await expect(loadShader({ code: 'fn\u00a0f() {}' })).rejects.toThrow('1:3: unexpected character "\u00a0" (U+00A0)');
+  await expect(loadShader({ code: '\u{1f600}' })).rejects.toThrow('"\u{1f600}" (U+1F600)');
 });

@@ -75,7 +75,7 @@ export function tokenize(source: Source): Lexeme[] {
       continue;
     }
     const match = matchAt(TOKEN, text, start);
-    if (!match) throw errorAt(source, start, describeStray(text[start]));
+    if (!match) throw errorAt(source, start, describeStray(text.codePointAt(start) as number));
     lexemes.push({
       kind: match.groups?.number ? 'number' : match.groups?.word ? 'word' : 'symbol',
       text: match[0],
@@ -87,10 +87,12 @@ export function tokenize(source: Source): Lexeme[] {
   return lexemes;
 }
 
-function describeStray(character: string): string {
+function describeStray(code: number): string {
+  const character = String.fromCodePoint(code);
   if (character === '#') return 'WGSL has no preprocessor; give the file after preprocessing';
   if (character === '?') return 'WGSL has no ?: operator; write select(ifFalse, ifTrue, condition)';
-  return `unexpected character ${JSON.stringify(character)}`;
+  // A no-break space from a web page looks like any other.
+  return `unexpected character ${JSON.stringify(character)} (U+${code.toString(16).toUpperCase().padStart(4, '0')})`;
 }
 
 /** The text of consecutive lexemes with some replaced. Spaces and comments between them stay. */
