@@ -1,14 +1,11 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
-import type { Kind } from '../core/frame/option-kinds.js';
-import { nameOrIndex, numberOrText, oneOf, real, whole } from '../core/frame/option-kinds.js';
+import { type Kind, nameOrIndex, numberOrText, oneOf, real, whole } from '../core/frame/option-kinds.js';
 import { type OptionRow, RENDER_OPTIONS, type RenderOptions, validateOptions } from '../core/frame/options.js';
 import { SEQUENCE_OPTIONS } from '../core/frame/sequence.js';
-import type { EnvironmentSource } from '../core/ibl/environment.js';
-import { Budget, DEFAULT_LIMITS, type Limits } from '../core/scene/limits.js';
-import { loadScene, type Scene } from '../core/scene/load.js';
-import { createRenderer, RENDERER_OPTIONS, type Renderer, type RendererOptions } from '../golden/renderer.js';
-import { type JsonFlag, warn } from './output.js';
+import { DEFAULT_LIMITS, type Limits } from '../core/scene/limits.js';
+import { RENDERER_OPTIONS, type RendererOptions } from '../golden/renderer.js';
+import type { JsonFlag } from './output.js';
 
 /** What the flags in this file parse to. */
 export interface SharedFlags extends JsonFlag, RenderOptions, RendererOptions {
@@ -99,40 +96,6 @@ export function addSceneFlags(command: Command): Command {
     .addOption(flag('--scene', nameOrIndex, "one of the file's scenes (default: the one it names)"));
 }
 
-export function environmentFrom({ env, envBlend, envBlendAmount }: SharedFlags): EnvironmentSource | undefined {
-  if (envBlend !== undefined) return { blend: [env ?? 'studio', envBlend], amount: envBlendAmount ?? 0.5 };
-  if (envBlendAmount !== undefined) throw new InputError('--env-blend-amount needs --env-blend');
-  return env;
-}
-
-async function readStandardInput(limits?: Partial<Limits>): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  const budget = new Budget(limits);
-  for await (const chunk of process.stdin) {
-    budget.spend('fileBytes', chunk.length, 'standard input');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** Loads a file, a built-in scene or, for `-`, standard input, and prints its warnings. */
-export async function loadSceneFrom(input: string, flags: SharedFlags): Promise<Scene> {
-  const { root, scene, threads, limit: limits } = flags;
-  const options = {
-    environment: environmentFrom(flags),
-    environmentCache: flags.envCache,
-    root,
-    scene,
-    threads,
-    limits,
-  };
-  const loaded = await (input === '-'
-    ? loadScene(await readStandardInput(limits), { ...options, name: 'standard input' })
-    : loadScene(input, options));
-  for (const warning of loaded.warnings) warn(warning);
-  return loaded;
-}
-
 export function addThreadsFlag(command: Command): Command {
   return command.addOption(flag('--threads', RENDERER_OPTIONS.threads, 'CPU threads (default: all that may be used)'));
 }
@@ -140,15 +103,4 @@ export function addThreadsFlag(command: Command): Command {
 export function addBackendFlags(command: Command): Command {
   const { backend } = RENDERER_OPTIONS;
   return addThreadsFlag(command.addOption(flag('--backend', backend, `${backend.expected} (default: cpu)`)));
-}
-
-/** Runs `use` with the renderer that the flags ask for, and disposes of it. */
-export async function withRenderer<T>(flags: RendererOptions, use: (renderer: Renderer) => Promise<T>): Promise<T> {
-  const renderer = await createRenderer({ backend: flags.backend, threads: flags.threads });
-  if (renderer.fallbackReason) warn(`using the CPU, because ${renderer.fallbackReason}`);
-  try {
-    return await use(renderer);
-  } finally {
-    await renderer.dispose();
-  }
 }

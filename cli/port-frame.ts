@@ -9,7 +9,8 @@ import { OTHER_OPTIONS } from '../golden/port/options.js';
 import { writePicture } from '../golden/store/image-file.js';
 import type { Check, VerifyOptions } from '../golden/verify/index.js';
 import { addComparisonFlags, type ComparisonFlags, protectInputs, toleranceFrom, writeEvidence } from './comparison.js';
-import { addRenderFlags, loadSceneFrom, renderOptionsFrom, type SharedFlags } from './flags.js';
+import { addRenderFlags, renderOptionsFrom, type SharedFlags } from './flags.js';
+import { loadSceneFrom } from './open.js';
 
 export interface FrameFlags extends SharedFlags, ComparisonFlags, Pick<VerifyOptions, 'model' | 'language'> {
   readonly backend?: 'cpu' | 'gpu';

@@ -3,7 +3,8 @@ import { BackendError } from '../../core/errors.js';
 import { type Environment, type EnvironmentSource, loadEnvironment } from '../../core/ibl/environment.js';
 import { WRITE_OPTIONS, type WriteEnvironmentOptions, writeEnvironment } from '../../core/ibl/write.js';
 import { createGpuBaker, type GpuBaker } from '../../gpu/bake/baker.js';
-import { addBackendFlags, addBlendFlags, environmentFrom, flag, type SharedFlags } from '../flags.js';
+import { addBackendFlags, addBlendFlags, flag, type SharedFlags } from '../flags.js';
+import { environmentFrom } from '../open.js';
 import { printResult, warn } from '../output.js';
 
 interface Flags extends SharedFlags, WriteEnvironmentOptions {

@@ -4,16 +4,9 @@ import { real } from '../../core/frame/option-kinds.js';
 import type { SequenceOptions } from '../../core/frame/sequence.js';
 import { planJobs } from '../../golden/batch/plan.js';
 import { type Executor, localExecutor, type Outcome, runBatch } from '../../golden/batch/run.js';
-import {
-  addPictureFlags,
-  addSceneFlags,
-  environmentFrom,
-  flag,
-  renderOptionsFrom,
-  type SharedFlags,
-  withRenderer,
-} from '../flags.js';
+import { addPictureFlags, addSceneFlags, flag, renderOptionsFrom, type SharedFlags } from '../flags.js';
 import { addQueueFlags, printProblems, type QueueFlags } from '../jobs.js';
+import { environmentFrom, withRenderer } from '../open.js';
 import { EXIT, printResult, progressBar, warn } from '../output.js';
 
 interface Flags extends SharedFlags, SequenceOptions, QueueFlags {

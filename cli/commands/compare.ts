@@ -13,16 +13,8 @@ import {
   protectInputs,
   toleranceFrom,
 } from '../comparison.js';
-import {
-  addRenderFlags,
-  addSceneFlags,
-  addThreadsFlag,
-  flag,
-  loadSceneFrom,
-  renderOptionsFrom,
-  type SharedFlags,
-  withRenderer,
-} from '../flags.js';
+import { addRenderFlags, addSceneFlags, addThreadsFlag, flag, renderOptionsFrom, type SharedFlags } from '../flags.js';
+import { loadSceneFrom, withRenderer } from '../open.js';
 
 interface CompareFlags extends SharedFlags, ComparisonFlags {
   readonly images?: string;

@@ -5,15 +5,8 @@ import { refuseToOverwrite } from '../../core/io/files.js';
 import { OTHER_OPTIONS } from '../../golden/port/options.js';
 import { FILES } from '../../golden/stages/folder.js';
 import { type ExportOptions, exportScene } from '../../golden/stages/index.js';
-import {
-  addRenderFlags,
-  addSceneFlags,
-  addThreadsFlag,
-  flag,
-  loadSceneFrom,
-  renderOptionsFrom,
-  type SharedFlags,
-} from '../flags.js';
+import { addRenderFlags, addSceneFlags, addThreadsFlag, flag, renderOptionsFrom, type SharedFlags } from '../flags.js';
+import { loadSceneFrom } from '../open.js';
 import { printResult } from '../output.js';
 
 interface Flags extends SharedFlags, Pick<ExportOptions, 'format'> {

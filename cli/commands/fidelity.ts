@@ -5,7 +5,8 @@ import { encodeImage, formatOf, isFloatFormat } from '../../core/image/encode.js
 import { readInput, refuseToOverwrite, writeAtomically } from '../../core/io/files.js';
 import { parseJson, validate } from '../../core/io/json.js';
 import { FIDELITY_SCALE, scenarioOptions, scenarioSchema } from '../../golden/fidelity.js';
-import { addBackendFlags, flag, loadSceneFrom, type SharedFlags, withRenderer } from '../flags.js';
+import { addBackendFlags, flag, type SharedFlags } from '../flags.js';
+import { loadSceneFrom, withRenderer } from '../open.js';
 import { printResult } from '../output.js';
 
 const requestSchema = z.object({ scenario: scenarioSchema, outputFile: z.string() });

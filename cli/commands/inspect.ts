@@ -2,14 +2,8 @@ import type { Command } from 'commander';
 import { InputError } from '../../core/errors.js';
 import type { Vector2 } from '../../core/math/types.js';
 import { describeInspection, inspectPixel } from '../../golden/inspect/index.js';
-import {
-  addBackendFlags,
-  addRenderFlags,
-  addSceneFlags,
-  loadSceneFrom,
-  renderOptionsFrom,
-  type SharedFlags,
-} from '../flags.js';
+import { addBackendFlags, addRenderFlags, addSceneFlags, renderOptionsFrom, type SharedFlags } from '../flags.js';
+import { loadSceneFrom } from '../open.js';
 import { printResult } from '../output.js';
 
 function parsePixel(text: string): Vector2 {

@@ -3,7 +3,8 @@ import { InputError } from '../../core/errors.js';
 import { nameOrIndex, oneOf } from '../../core/frame/option-kinds.js';
 import { LINT_RULES } from '../../golden/lint/finding.js';
 import { type Finding, type LintRule, lintScene } from '../../golden/lint/lint.js';
-import { addThreadsFlag, flag, loadSceneFrom, type SharedFlags } from '../flags.js';
+import { addThreadsFlag, flag, type SharedFlags } from '../flags.js';
+import { loadSceneFrom } from '../open.js';
 import { EXIT, printResult } from '../output.js';
 
 interface Flags extends SharedFlags {

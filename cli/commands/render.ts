@@ -11,11 +11,10 @@ import {
   addPictureFlags,
   addSceneFlags,
   flag,
-  loadSceneFrom,
   renderOptionsFrom,
   type SharedFlags,
-  withRenderer,
 } from '../flags.js';
+import { loadSceneFrom, withRenderer } from '../open.js';
 import { printResult, progressBar } from '../output.js';
 
 interface Flags extends SharedFlags, SequenceOptions {

@@ -4,8 +4,9 @@ import { real } from '../../core/frame/option-kinds.js';
 import type { Job, JobResult } from '../../golden/batch/job.js';
 import { serveQueue } from '../../golden/batch/queue.js';
 import type { RendererOptions } from '../../golden/renderer.js';
-import { flag, withRenderer } from '../flags.js';
+import { flag } from '../flags.js';
 import { addQueueFlags, printProblems, type QueueFlags } from '../jobs.js';
+import { withRenderer } from '../open.js';
 import { type JsonFlag, warn } from '../output.js';
 
 interface Flags extends JsonFlag, RendererOptions, QueueFlags {
