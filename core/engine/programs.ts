@@ -1,5 +1,5 @@
-import { compileModule } from '../kernel/module.js';
-import { type Kernel, readParameters, type Stored } from '../kernel/parameters.js';
+import { compileKernel } from '../kernel/module.js';
+import type { Kernel, Stored } from '../kernel/parameters.js';
 import { memo } from '../memo.js';
 import type { Pool } from './pool.js';
 
@@ -27,8 +27,7 @@ export class Programs {
   slotOf<P>(kernel: Kernel<P>, { shape, value }: Stored<P>): number {
     const byShape = memo(this.slots, kernel, () => new Map());
     return memo(byShape, shape, () => {
-      const module = compileModule(kernel.name, (address, job) => kernel.body(readParameters(value, address), job));
-      this.pool.install(this.count, module);
+      this.pool.install(this.count, compileKernel(kernel, value));
       return this.count++;
     });
   }

@@ -3,8 +3,8 @@
  * a time, and a codec must be able to run on any thread, beside a bake or a frame.
  */
 import { copyBytes } from '../engine/copy.js';
-import { compileModule } from '../kernel/module.js';
-import { type Kernel, packParameters, readParameters } from '../kernel/parameters.js';
+import { compileKernel } from '../kernel/module.js';
+import { type Kernel, packParameters } from '../kernel/parameters.js';
 import { memo } from '../memo.js';
 
 /** Parameters lie below this address. Nothing above it lasts across an `await`. */
@@ -34,7 +34,7 @@ export function takeFromBench(address: number, count: number): Buffer {
 export function runOnBench<P>(kernel: Kernel<P>, parameters: P, jobCount = 1): void {
   const { words, features } = packParameters(parameters);
   const run = memo(compiled, kernel.name + features, () => {
-    const module = compileModule(kernel.name, (address, job) => kernel.body(readParameters(parameters, address), job));
+    const module = compileKernel(kernel, parameters);
     const env = { memory, kernels: new WebAssembly.Table({ element: 'anyfunc', initial: 0 }), scratch: 0, spill: 0 };
     return new WebAssembly.Instance(module, { env }).exports.run as () => void;
   });

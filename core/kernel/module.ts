@@ -1,8 +1,11 @@
 /** Traces a function of two integers and wraps it as a WebAssembly module. */
+import { channel } from 'node:diagnostics_channel';
 import { assemble } from './assemble.js';
 import { createNode, trace } from './graph.js';
 import { GLOBALS } from './memory.js';
 import { CONTROL, unsigned } from './opcodes.js';
+import { allFeatures, type Kernel, readParameters } from './parameters.js';
+import { PRECOMPILED } from './precompiled.js';
 import { schedule } from './schedule.js';
 import type { Int } from './types.js';
 
@@ -16,7 +19,7 @@ const section = (id: number, bytes: number[]): number[] => [id].concat(sized(byt
 const imported = (name: string, description: number[]): number[] => [...text('env'), ...text(name), ...description];
 
 /** The module imports a shared memory, a table of kernels and `GLOBALS`, and exports `run`. */
-export function compileModule(name: string, body: (parameters: Int, job: Int) => void): WebAssembly.Module {
+export function moduleBytes(name: string, body: (parameters: Int, job: Int) => void): Uint8Array<ArrayBuffer> {
   const argument = (index: number): Int => createNode('int', false, 'constant', [...CONTROL.localGet, index]);
   const code = assemble(schedule(trace(() => body(argument(0), argument(1)))));
   const imports = [
@@ -33,5 +36,22 @@ export function compileModule(name: string, body: (parameters: Int, job: Int) =>
     // Profilers and stack traces show the name.
     section(0, [...text('name'), ...section(1, list([[0, ...text(name)]]))]),
   );
-  return new WebAssembly.Module(Uint8Array.from(bytes));
+  return Uint8Array.from(bytes);
+}
+
+export function compileModule(name: string, body: (parameters: Int, job: Int) => void): WebAssembly.Module {
+  return new WebAssembly.Module(moduleBytes(name, body));
+}
+
+/** The bundler listens here for kernels to precompile. */
+const traced = channel('goldraster:kernel');
+
+/** For any parameters that have the same features as `example`. */
+export function compileKernel<P>(kernel: Kernel<P>, example: P): WebAssembly.Module {
+  const key = `${kernel.name} ${allFeatures(example)}`;
+  const ready = PRECOMPILED[key];
+  if (ready) return new WebAssembly.Module(Buffer.from(ready, 'base64'));
+  const bytes = moduleBytes(kernel.name, (address, job) => kernel.body(readParameters(example, address), job));
+  traced.publish({ kernel, key, bytes });
+  return new WebAssembly.Module(bytes);
 }

@@ -88,49 +88,61 @@ const isList = (value: object): value is unknown[] => Array.isArray(value) || Ar
 
 const conversion = new DataView(new ArrayBuffer(4));
 
-function put(words: number[], features: string, ...added: number[]): string {
-  words.push(...added);
-  return features;
-}
+class Packer {
+  readonly words: number[] = [];
+  /** The rows of tables, which follow everything else. */
+  readonly tables: [at: number, rows: number[]][] = [];
 
-/** Appends a value's words, and returns its features. The rows of tables are left in `later`. */
-function write(value: unknown, words: number[], later: [at: number, rows: number[]][]): string {
-  if (typeof value === 'number') {
-    conversion.setFloat32(0, value);
-    return put(words, 'f', conversion.getInt32(0));
+  constructor(private readonly describe: (stored: Stored<unknown>) => string | number) {}
+
+  /** Appends a value's words, and returns its features. */
+  write(value: unknown): string {
+    if (typeof value === 'number') {
+      conversion.setFloat32(0, value);
+      return this.put('f', conversion.getInt32(0));
+    }
+    if (typeof value !== 'object' || value === null) return `${JSON.stringify(value)}`;
+    if (value instanceof Fixed) return `=${JSON.stringify(value.feature)}`;
+    if (value instanceof Integer) return this.put('i', value.integer);
+    if (value instanceof Stored) return this.put(`@${this.describe(value)}`, value.address);
+    if (value instanceof Bound) return this.put('k', value.slot, value.address);
+    if (value instanceof Table) return this.writeTable(value);
+    let features = '';
+    if (isList(value)) for (const item of value) features += this.write(item);
+    else for (const [key, item] of Object.entries(value)) features += `${key}:${this.write(item)},`;
+    return `(${features})`;
   }
-  if (typeof value !== 'object' || value === null) return `${JSON.stringify(value)}`;
-  if (value instanceof Fixed) return `=${JSON.stringify(value.feature)}`;
-  if (value instanceof Integer) return put(words, 'i', value.integer);
-  if (value instanceof Stored) return put(words, `@${value.shape}`, value.address);
-  if (value instanceof Bound) return put(words, 'k', value.slot, value.address);
-  if (value instanceof Table) return writeTable(value, words, later);
-  let features = '';
-  if (isList(value)) for (const item of value) features += write(item, words, later);
-  else for (const [key, item] of Object.entries(value)) features += `${key}:${write(item, words, later)},`;
-  return `(${features})`;
+
+  private put(features: string, ...words: number[]): string {
+    this.words.push(...words);
+    return features;
+  }
+
+  private writeTable(table: Table<unknown>): string {
+    const rows = new Packer(this.describe);
+    const features = new Set(table.rows.map((row) => rows.write(row)));
+    if (features.size > 1) throw new Error(`The rows of a table differ: ${[...features].join(' and ')}`);
+    if (rows.tables.length > 0) throw new Error('A table inside a table must be stored first');
+    this.tables.push([this.words.length, rows.words]);
+    return this.put(`[${[...features]}]`, 0, table.count);
+  }
 }
 
-function writeTable(table: Table<unknown>, words: number[], later: [number, number[]][]): string {
-  const rows: number[] = [];
-  const nested: [number, number[]][] = [];
-  const features = new Set(table.rows.map((row) => write(row, rows, nested)));
-  if (features.size > 1) throw new Error(`The rows of a table differ: ${[...features].join(' and ')}`);
-  if (nested.length > 0) throw new Error('A table inside a table must be stored first');
-  later.push([words.length, rows]);
-  words.push(0, table.count);
-  return `[${[...features]}]`;
-}
-
+/** A stored object appears among the features by its shape, a number that holds only in this process. */
 export function packParameters(value: unknown): { words: number[]; features: string } {
-  let words: number[] = [];
-  const tables: [number, number[]][] = [];
-  const features = write(value, words, tables);
-  for (const [at, rows] of tables) {
+  const packer = new Packer(({ shape }) => shape);
+  const features = packer.write(value);
+  let { words } = packer;
+  for (const [at, rows] of packer.tables) {
     words[at] = 4 * words.length;
     words = words.concat(rows);
   }
   return { words, features };
+}
+
+/** The features with those of stored objects written out, which holds in any process. */
+export function allFeatures(value: unknown): string {
+  return new Packer((stored) => allFeatures(stored.value)).write(value);
 }
 
 /** Traces the loads of parameters that have the same features as `example`. */
