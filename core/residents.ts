@@ -8,10 +8,43 @@ export interface Contents {
   readonly release?: () => void;
 }
 
-export interface Resident extends Contents {
-  readonly owner: WeakRef<object>;
-  readonly tag: string;
-  round: number;
+/** A place in a ring. Moving one is far cheaper than moving an entry of a Set, and a frame moves one for each draw. */
+class Link {
+  older: Link = this;
+  newer: Link = this;
+
+  get isAlone(): boolean {
+    return this.newer === this;
+  }
+
+  leave(): void {
+    this.older.newer = this.newer;
+    this.newer.older = this.older;
+    this.older = this.newer = this;
+  }
+
+  moveBefore(next: Link): void {
+    this.leave();
+    this.older = next.older;
+    this.newer = next;
+    this.older.newer = next.older = this;
+  }
+}
+
+export class Resident extends Link {
+  round = -1;
+
+  constructor(
+    readonly owner: WeakRef<object>,
+    readonly tag: string,
+    readonly contents: Contents,
+  ) {
+    super();
+  }
+
+  get value(): unknown {
+    return this.contents.value;
+  }
 }
 
 /**
@@ -21,8 +54,8 @@ export interface Resident extends Contents {
  */
 export class Residents {
   private readonly byOwner = new WeakMap<object, Map<string, Resident>>();
-  /** Oldest use first. */
-  private readonly present = new Set<Resident>();
+  /** It lies between the newest use and the oldest. */
+  private readonly ring = new Link();
   private round = 0;
   private idleBytes = 0;
   private usedBytes = 0;
@@ -37,23 +70,20 @@ export class Residents {
   }
 
   add(owner: object, tag: string, contents: Contents): Resident {
-    const resident = { ...contents, owner: new WeakRef(owner), tag, round: this.round };
+    const resident = new Resident(new WeakRef(owner), tag, contents);
     memo(this.byOwner, owner, () => new Map()).set(tag, resident);
     this.use(resident);
     return resident;
   }
 
   endRound(): void {
-    for (const resident of this.present) {
-      if (this.idleBytes <= this.spareBytes || resident.round === this.round) break;
-      this.evict(resident);
-    }
+    while (this.idleBytes > this.spareBytes) this.evict(this.ring.newer as Resident);
     this.beginRound();
   }
 
   clear(): void {
     this.beginRound();
-    for (const resident of this.present) this.evict(resident);
+    while (!this.ring.isAlone) this.evict(this.ring.newer as Resident);
   }
 
   private beginRound(): void {
@@ -65,24 +95,23 @@ export class Residents {
   /** Marks it and all that it needs as used, unless one of them is gone. */
   private renew(resident: Resident): boolean {
     if (resident.round === this.round) return true;
-    if (!this.present.has(resident) || !resident.needs.every((need) => this.renew(need))) return false;
-    this.idleBytes -= resident.bytes;
-    this.present.delete(resident);
+    if (resident.isAlone || !resident.contents.needs.every((need) => this.renew(need))) return false;
+    this.idleBytes -= resident.contents.bytes;
     this.use(resident);
     return true;
   }
 
   private use(resident: Resident): void {
     resident.round = this.round;
-    this.usedBytes += resident.bytes;
-    this.present.add(resident);
+    this.usedBytes += resident.contents.bytes;
+    resident.moveBefore(this.ring);
   }
 
   private evict(resident: Resident): void {
     const owner = resident.owner.deref();
     if (owner) this.byOwner.get(owner)?.delete(resident.tag);
-    this.present.delete(resident);
-    this.idleBytes -= resident.bytes;
-    resident.release?.();
+    resident.leave();
+    this.idleBytes -= resident.contents.bytes;
+    resident.contents.release?.();
   }
 }

@@ -43,10 +43,12 @@ function nearClipping({ viewProjection, guard }: Viewport): (bounds: Bounds) => 
   const columns = [0, 4, 8, 12].map((start) => [...viewProjection.subarray(start, start + 4)] as unknown as Vector4);
   const byColumn = columns.map((column) => planeDistances(column, guard) as number[]);
   const outward = byColumn[0].map((_, plane) => byColumn.map((distances) => -distances[plane]));
+  const lengths = outward.map(length);
   return (bounds) => {
-    const size = Math.max(...bounds.max, -Math.min(...bounds.min));
-    return outward.some((plane) => {
-      const rounding = 1e-5 * (size * length(plane) + Math.abs(plane[3]));
+    const { min, max } = bounds;
+    const size = Math.max(max[0], max[1], max[2], -min[0], -min[1], -min[2]);
+    return outward.some((plane, index) => {
+      const rounding = 1e-5 * (size * lengths[index] + Math.abs(plane[3]));
       return !(reachOfBox(bounds, plane) + plane[3] < -rounding);
     });
   };

@@ -63,9 +63,11 @@ export function uploadIndices(session: Session, indices: ArrayLike<number>): num
   return target.fill(0, indices.length).byteOffset;
 }
 
-export async function uploadMesh(session: Session, draw: Draw): Promise<Mesh> {
-  const { layout, vertices, vertexCount } = await session.resident(draw, 'vertices', () => interleave(session, draw));
-  // Instances share their indices.
-  const indices = await session.resident(draw.indices, 'indices', () => uploadIndices(session, draw.indices));
-  return { layout, vertices, vertexCount, indices, triangleCount: draw.indices.length / 3 };
+export function uploadMesh(session: Session, draw: Draw): Promise<Mesh> {
+  return session.resident(draw, 'mesh', async () => {
+    const { layout, vertices, vertexCount } = interleave(session, draw);
+    // Instances share their indices.
+    const indices = await session.resident(draw.indices, 'indices', () => uploadIndices(session, draw.indices));
+    return { layout, vertices, vertexCount, indices, triangleCount: draw.indices.length / 3 };
+  });
 }
