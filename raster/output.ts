@@ -108,15 +108,23 @@ export function fetchRow({ bytes }: Traced<Output>, x: Int, y: Int, width: Int):
 
 /** Copies an output to arrays of the caller's own, a region at a time. What is never copied stays zero. */
 export class FrameReader {
-  readonly frame: Frame;
+  private allocated?: Frame;
 
   constructor(
     private readonly session: Session,
     private readonly output: Output,
-  ) {
-    const [width, height] = [output.width.integer, output.height.integer];
-    this.frame = { width, height, pixels: new Uint8Array(4 * width * height) };
-    if (output.straight) this.frame = { ...this.frame, linear: new Float32Array(4 * width * height) };
+  ) {}
+
+  /** Clearing the arrays takes a millisecond, so it waits until the workers are busy. */
+  get frame(): Frame {
+    const [width, height] = [this.output.width.integer, this.output.height.integer];
+    this.allocated ??= {
+      width,
+      height,
+      pixels: new Uint8Array(4 * width * height),
+      ...(this.output.straight && { linear: new Float32Array(4 * width * height) }),
+    };
+    return this.allocated;
   }
 
   read(region: Region): void {

@@ -31,7 +31,7 @@ import {
 } from '../kernel/index.js';
 import { levelSizes } from './levels.js';
 import { type Tap, weightedTexels } from './weighted.js';
-import { type PyramidWindow, supportOf } from './window.js';
+import { type PyramidWindow, type Region, supportOf } from './window.js';
 
 /** Float RGBA pixels in the kernels' memory. */
 export interface FloatPlane {
@@ -62,25 +62,42 @@ export function pixelAddress(plane: Traced<FloatPlane>, x: Int, y: Int): Int {
   return add(plane.address, mul(y, plane.rowBytes), shiftLeft(x, 4));
 }
 
-interface Halving {
+interface Halving extends Record<keyof Region, Integer> {
   readonly source: FloatPlane;
   readonly target: FloatPlane;
-  readonly left: Integer;
-  readonly right: Integer;
-  readonly top: Integer;
+  readonly rowsPerJob: Integer;
 }
 
-const halveRow: Kernel<Halving> = defineKernel('halve', ({ source, target, left, right, top }, job) => {
-  const y = add(top, job);
-  const rows = [0, 1].map((step) => pixelAddress(source, 0, min(add(y, y, step), sub(source.height, 1))));
+/** A level smaller than this is not worth waking other threads for. */
+const TEXELS_PER_JOB = 8192;
+
+const halveRows: Kernel<Halving> = defineKernel('halve', ({ source, target, rowsPerJob, ...region }, job) => {
+  const firstRow = add(region.top, mul(job, rowsPerJob));
   const secondColumn = selectInt(greater(source.width, 1), 16, 0);
-  forRange(left, right, 1, (x) => {
-    const sums = rows.map((row) =>
-      add(...[0, secondColumn].map((column) => loadFloats(add(row, column, shiftLeft(x, 5))))),
-    );
-    storeFloats(pixelAddress(target, x, y), mul(add(...sums), 0.25));
+  forRange(firstRow, min(add(firstRow, rowsPerJob), region.bottom), 1, (y) => {
+    const rows = [0, 1].map((step) => pixelAddress(source, 0, min(add(y, y, step), sub(source.height, 1))));
+    forRange(region.left, region.right, 1, (x) => {
+      const pairs = rows.map((row) => add(row, shiftLeft(x, 5)));
+      const sums = pairs.map((pair) => add(loadFloats(pair), loadFloats(add(pair, secondColumn))));
+      storeFloats(pixelAddress(target, x, y), mul(add(...sums), 0.25));
+    });
   });
 });
+
+function halve(
+  session: Session,
+  source: FloatPlane,
+  target: FloatPlane,
+  { left, top, right, bottom }: Region,
+): Promise<void> {
+  const rowsPerJob = Math.ceil(TEXELS_PER_JOB / (right - left));
+  const region = { left: int(left), top: int(top), right: int(right), bottom: int(bottom) };
+  return session.run(
+    halveRows,
+    { source, target, rowsPerJob: int(rowsPerJob), ...region },
+    Math.ceil((bottom - top) / rowsPerJob),
+  );
+}
 
 /** `base` need hold only the window's support. */
 export async function buildPyramid(session: Session, base: FloatPlane, window: PyramidWindow): Promise<Pyramid> {
@@ -91,9 +108,12 @@ export async function buildPyramid(session: Session, base: FloatPlane, window: P
     const level = planes.length;
     const target = allocatePlane(session, width, height);
     const end = (pixel: number, texels: number): number => Math.min(Math.ceil(pixel / (1 << level)), texels);
-    const [left, right, top] = [support.left >> level, end(support.right, width), support.top >> level];
-    const halving = { source: planes[level - 1], target, left: int(left), right: int(right), top: int(top) };
-    await session.run(halveRow, halving, end(support.bottom, height) - top);
+    await halve(session, planes[level - 1], target, {
+      left: support.left >> level,
+      top: support.top >> level,
+      right: end(support.right, width),
+      bottom: end(support.bottom, height),
+    });
     planes.push(target);
   }
   const levels = session.store(

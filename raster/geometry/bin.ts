@@ -5,6 +5,7 @@ import {
   add,
   defineKernel,
   equal,
+  forCount,
   forRange,
   type Int,
   type Integer,
@@ -12,12 +13,16 @@ import {
   intVariable,
   type Kernel,
   loadInt,
+  loadInts,
   max,
+  min,
   mul,
   or,
   shiftLeft,
   shiftRight,
+  splat,
   storeInt,
+  storeInts,
   sub,
   type Traced,
   toFloat,
@@ -34,9 +39,11 @@ interface Binning {
   readonly jobs: SpanJobs<TriangleField>;
   readonly screen: Screen;
   readonly records: Integer;
-  /** For each job: a word for each tile, then the size of the job's records. */
+  /** For each job: `counterBytes` with a word for each tile, then the size of the job's records. */
   readonly counters: Integer;
-  readonly tileCount: Integer;
+  /** Whole vectors. */
+  readonly counterBytes: Integer;
+  readonly starts: Integer;
 }
 
 /** A long diagonal triangle visits the tiles along it, not all those in its box. */
@@ -66,42 +73,67 @@ function forEachTile(triangle: Int, { samples, tilesAcross }: Traced<Screen>, vi
   );
 }
 
-/** Passes each of the job's triangles to `visit`, with the address of its counter for each tile that it touches. */
+/** Passes each of the job's triangles to `visit`, with the offset of the counter of each tile that it touches. */
 function forEachEntry(binning: Traced<Binning>, job: Int, visit: (triangle: Int, counter: Int) => void): void {
-  const counters = countersOf(binning, job);
-  forRange(0, loadInt(add(counters, shiftLeft(binning.tileCount, 2))), TRIANGLE.bytes, (offset) => {
+  forRange(0, loadInt(add(countersOf(binning, job), binning.counterBytes)), TRIANGLE.bytes, (offset) => {
     const triangle = add(recordsOf(binning, job), offset);
-    forEachTile(triangle, binning.screen, (tile) => visit(triangle, add(counters, shiftLeft(tile, 2))));
+    forEachTile(triangle, binning.screen, (tile) => visit(triangle, shiftLeft(tile, 2)));
   });
 }
 
-function countersOf({ counters, tileCount }: Traced<Binning>, job: Int): Int {
-  return add(counters, mul(job, add(tileCount, 1), 4));
+function countersOf({ counters, counterBytes }: Traced<Binning>, job: Int): Int {
+  return add(counters, mul(job, add(counterBytes, 16)));
 }
 
 function recordsOf({ records, jobs }: Traced<Binning>, job: Int): Int {
   return add(records, mul(job, add(jobs.itemsPerJob, 1), TRIANGLE.bytes));
 }
 
+/** Counts one more entry, and returns the count before. Counts are in bytes. */
+function advance(counter: Int): Int {
+  const before = loadInt(counter);
+  storeInt(counter, add(before, 4));
+  return before;
+}
+
 const setUpAndCount: Kernel<Binning> = defineKernel('set up', (binning, job) => {
   const counters = countersOf(binning, job);
-  const counterBytes = shiftLeft(binning.tileCount, 2);
-  forRange(0, counterBytes, 4, (offset) => storeInt(add(counters, offset), 0));
+  forRange(0, binning.counterBytes, 16, (offset) => storeInts(add(counters, offset), 0));
   const cursor = intVariable(recordsOf(binning, job));
   forEachSpan(binning.jobs, job, (span, from, to) =>
     forEachFour(span, from, to, (four) => setUpFour(four, span, binning.screen, cursor)),
   );
-  storeInt(add(counters, counterBytes), sub(cursor.get(), recordsOf(binning, job)));
-  forEachEntry(binning, job, (_, counter) => storeInt(counter, add(loadInt(counter), 4)));
+  storeInt(add(counters, binning.counterBytes), sub(cursor.get(), recordsOf(binning, job)));
+  forEachEntry(binning, job, (_, counter) => advance(add(counters, counter)));
 });
 
-const scatter: Kernel<{ binning: Binning; entries: Integer }> = defineKernel('bin', ({ binning, entries }, job) =>
-  forEachEntry(binning, job, (triangle, counter) => {
-    const offset = loadInt(counter);
-    storeInt(add(entries, offset), triangle);
-    storeInt(counter, add(offset, 4));
-  }),
+/** Turns each job's count into its place within the tile, and leaves the tile's total in `starts`. */
+const sumCounts: Kernel<{ binning: Binning; jobCount: Integer; bytesPerJob: Integer }> = defineKernel(
+  'sum counts',
+  ({ binning, jobCount, bytesPerJob }, part) => {
+    const first = mul(part, bytesPerJob);
+    forRange(first, min(add(first, bytesPerJob), binning.counterBytes), 16, (offset) => {
+      const total = intVariable(splat(0));
+      forCount(jobCount, (job) => {
+        const counter = add(countersOf(binning, job), offset);
+        const count = loadInts(counter);
+        storeInts(counter, total.get());
+        total.set(add(total.get(), count));
+      });
+      storeInts(add(binning.starts, offset), total.get());
+    });
+  },
 );
+
+/** Fewer vectors of counts than this are not worth waking other threads for. */
+const SUMS_PER_JOB = 2048;
+
+const scatter: Kernel<{ binning: Binning; entries: Integer }> = defineKernel('bin', ({ binning, entries }, job) => {
+  const counters = countersOf(binning, job);
+  forEachEntry(binning, job, (triangle, counter) =>
+    storeInt(add(entries, loadInt(add(binning.starts, counter)), advance(add(counters, counter))), triangle),
+  );
+});
 
 export interface Bins {
   /** Tile t holds the addresses of triangle records from byte starts[t] to byte starts[t + 1] of `entries`. */
@@ -109,19 +141,15 @@ export interface Bins {
   readonly entries: Integer;
 }
 
-/** Turns the bytes that each job needs in each tile into where it starts, and returns the total. */
-function accumulate(counters: Int32Array, starts: Int32Array, tileCount: number): number {
+/** Turns each tile's total into where it starts. The word after the last tile gets the sum of all. */
+function accumulate(starts: Int32Array): number {
   let total = 0;
-  for (let tile = 0; tile < tileCount; tile++) {
+  for (let tile = 0; tile < starts.length; tile++) {
+    const bytes = starts[tile];
     starts[tile] = total;
-    for (let at = tile; at < counters.length; at += tileCount + 1) {
-      const bytes = counters[at];
-      counters[at] = total;
-      total += bytes;
-    }
+    total += bytes;
   }
-  starts[tileCount] = total;
-  return total;
+  return starts[starts.length - 1];
 }
 
 export async function binTriangles(
@@ -132,16 +160,15 @@ export async function binTriangles(
 ): Promise<Bins> {
   const { jobs, jobCount } = splitSpans(session, TRIANGLE_FIELDS, spans);
   const records = session.allocate(jobCount * (jobs.itemsPerJob.integer + 1) * TRIANGLE.bytes);
-  const counters = session.allocate(4 * jobCount * (tileCount + 1));
-  const starts = session.allocate(4 * (tileCount + 1));
-  const binning = { jobs, screen, records: int(records), counters: int(counters), tileCount: int(tileCount) };
+  const counterBytes = 16 * Math.ceil(tileCount / 4);
+  const counters = int(session.allocate(jobCount * (counterBytes + 16)));
+  const starts = int(session.allocate(counterBytes + 4));
+  const binning = { jobs, screen, records: int(records), counters, counterBytes: int(counterBytes), starts };
   await session.run(setUpAndCount, binning, jobCount);
-  const total = accumulate(
-    session.ints(counters, jobCount * (tileCount + 1)),
-    session.ints(starts, tileCount + 1),
-    tileCount,
-  );
-  const entries = int(session.allocate(total));
+  const bytesPerJob = 64 * Math.ceil(SUMS_PER_JOB / 4 / Math.max(jobCount, 1));
+  const sums = { binning, jobCount: int(jobCount), bytesPerJob: int(bytesPerJob) };
+  await session.run(sumCounts, sums, Math.ceil(counterBytes / bytesPerJob));
+  const entries = int(session.allocate(accumulate(session.ints(starts.integer, tileCount + 1))));
   await session.run(scatter, { binning, entries }, jobCount);
-  return { starts: int(starts), entries };
+  return { starts, entries };
 }
