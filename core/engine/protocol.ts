@@ -37,7 +37,16 @@ export type Request =
 export type TaskReply =
   { readonly output: unknown } | { readonly error: { readonly name: string; readonly message: string } };
 
-type CompiledKernel = (parameters: number, job: number) => void;
+export type CompiledKernel = (parameters?: number, job?: number) => void;
+
+export function instantiate(
+  module: WebAssembly.Module,
+  kernels: WebAssembly.Table,
+  { memory, scratch, spill }: Pick<ThreadSetup, 'memory' | 'scratch' | 'spill'>,
+): CompiledKernel {
+  const env = { memory, kernels, scratch: scratch | 0, spill: spill | 0 };
+  return new WebAssembly.Instance(module, { env }).exports.run as CompiledKernel;
+}
 
 /** One thread's instances of the kernels. */
 export class Thread {
@@ -46,10 +55,8 @@ export class Thread {
   constructor(private readonly setup: ThreadSetup) {}
 
   install(slot: number, module: WebAssembly.Module): void {
-    const { memory, scratch, spill } = this.setup;
-    const env = { memory, kernels: this.kernels, scratch: scratch | 0, spill: spill | 0 };
     if (slot >= this.kernels.length) this.kernels.grow(slot + 1 - this.kernels.length);
-    this.kernels.set(slot, new WebAssembly.Instance(module, { env }).exports.run);
+    this.kernels.set(slot, instantiate(module, this.kernels, this.setup));
   }
 
   /** Takes and runs one job of the open dispatch. Returns false when there is none left. */

@@ -1,8 +1,7 @@
-/**
- * A memory that belongs to this thread, where codecs run their kernels. The engine's own memory is for one session at
- * a time, and a codec must be able to run on any thread, beside a bake or a frame.
- */
+/** The memory where this thread's codecs run their kernels. */
 import { copyBytes } from '../engine/copy.js';
+import { LocalMemory } from '../engine/local-memory.js';
+import type { CompiledKernel } from '../engine/protocol.js';
 import { compileKernel } from '../kernel/module.js';
 import { type Kernel, packParameters } from '../kernel/parameters.js';
 import { memo } from '../memo.js';
@@ -10,18 +9,16 @@ import { memo } from '../memo.js';
 /** Parameters lie below this address. Nothing above it lasts across an `await`. */
 export const BENCH_START = 256;
 
-/** 16 MiB, for two copies of the widest EXR block. Untouched pages cost nothing. */
-const PAGES = 256;
-
-const memory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES, shared: true });
-const compiled = new Map<string, (parameters: number, job: number) => void>();
+/** It holds two copies of the widest EXR block. */
+const memory = new LocalMemory(16 << 20);
+const compiled = new Map<string, CompiledKernel>();
 
 export function benchBytes(address: number, count: number): Uint8Array {
-  return new Uint8Array(memory.buffer, address, count);
+  return new Uint8Array(memory.bytes.buffer, address, count);
 }
 
 export function putOnBench(address: number, data: ArrayBufferView): void {
-  copyBytes(benchBytes(address, data.byteLength), 0, new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+  memory.write(address, data);
 }
 
 export function takeFromBench(address: number, count: number): Buffer {
@@ -30,14 +27,10 @@ export function takeFromBench(address: number, count: number): Buffer {
   return copy;
 }
 
-/** Runs jobs 0 to `jobCount` - 1 in order. The kernel has no scratch, no gangs and no calls. */
+/** Runs jobs 0 to `jobCount` - 1 in order. */
 export function runOnBench<P>(kernel: Kernel<P>, parameters: P, jobCount = 1): void {
   const { words, features } = packParameters(parameters);
-  const run = memo(compiled, kernel.name + features, () => {
-    const module = compileKernel(kernel, parameters);
-    const env = { memory, kernels: new WebAssembly.Table({ element: 'anyfunc', initial: 0 }), scratch: 0, spill: 0 };
-    return new WebAssembly.Instance(module, { env }).exports.run as () => void;
-  });
-  new Int32Array(memory.buffer, 0, BENCH_START / 4).set(words);
+  const run = memo(compiled, kernel.name + features, () => memory.load(compileKernel(kernel, parameters)));
+  memory.ints.subarray(0, BENCH_START / 4).set(words);
   for (let job = 0; job < jobCount; job++) run(0, job);
 }

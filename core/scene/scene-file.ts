@@ -16,7 +16,10 @@ const VERSION = 1;
 const FLOAT_TEXEL_BYTES = 16;
 
 const path = z.string().min(1);
-const model = placedSchema({ path, scene: z.union([z.int().min(0), z.string()]).optional() });
+const model = placedSchema({
+  path,
+  scene: z.union([z.int().min(0), z.string()], 'expected the index or the name of a scene').optional(),
+});
 
 const uniform = z.strictObject({ color: radiance });
 const cube = z.strictObject({ faces: z.tuple([path, path, path, path, path, path]) });

@@ -10,6 +10,7 @@ import { MAX_COORDINATE } from './transform.js';
 const real = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);
 const amount = real.min(0);
 const length = real.positive();
+const reach = z.union([length, z.literal(Infinity)], 'expected a distance above zero');
 const fraction = z.number().min(0).max(1);
 const vector2 = z.tuple([real, real]);
 const vector3 = z.tuple([real, real, real]);
@@ -104,7 +105,7 @@ function materialSchema(image: z.ZodType<ByteImage>): z.ZodType<MaterialDescript
     transmission: fields({ factor: fraction }),
     volume: fields({
       thickness: amount,
-      attenuationDistance: length.or(z.literal(Infinity)),
+      attenuationDistance: reach,
       attenuationColor: reflectance,
     }),
     dispersion: fields({ factor: amount }),
@@ -150,7 +151,7 @@ const light = fields({
   intensity: amount,
   position: vector3,
   direction,
-  range: length.or(z.literal(Infinity)),
+  range: reach,
   innerConeAngle: cone,
   outerConeAngle: cone,
 }).extend({ type: z.enum(['directional', 'point', 'spot']) });

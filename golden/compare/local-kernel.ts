@@ -1,41 +1,17 @@
-import {
-  bitAnd,
-  type Int,
-  LANES,
-  lane,
-  pickBytes,
-  SPILL_BYTES,
-  shiftRightUnsigned,
-  splat,
-} from '../../core/kernel/index.js';
+import { LocalMemory } from '../../core/engine/local-memory.js';
+import type { CompiledKernel } from '../../core/engine/protocol.js';
+import { bitAnd, type Int, LANES, lane, pickBytes, shiftRightUnsigned, splat } from '../../core/kernel/index.js';
 import { compileModule } from '../../core/kernel/module.js';
 
-const PAGES = 160;
-const PAGE_BYTES = 65536;
+const MEMORY_BYTES = 9 << 20;
 
-/**
- * A kernel that runs at once on the calling thread, in a small memory of its own. The engine's kernels are
- * asynchronous and queue behind renders, and comparisons are neither.
- */
-export class LocalKernel {
-  readonly bytes: Buffer;
-  readonly ints: Int32Array;
-  readonly floats: Float32Array;
-  readonly run: (first?: number, second?: number) => void;
+/** One kernel in a memory of its own. */
+export class LocalKernel extends LocalMemory {
+  readonly run: CompiledKernel;
 
   constructor(name: string, body: (first: Int, second: Int) => void) {
-    const memory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES, shared: true });
-    const kernels = new WebAssembly.Table({ element: 'anyfunc', initial: 0 });
-    const env = { memory, kernels, scratch: 0, spill: PAGES * PAGE_BYTES - SPILL_BYTES };
-    this.run = new WebAssembly.Instance(compileModule(name, body), { env }).exports.run as LocalKernel['run'];
-    this.bytes = Buffer.from(memory.buffer);
-    this.ints = new Int32Array(memory.buffer);
-    this.floats = new Float32Array(memory.buffer);
-  }
-
-  /** `fill` is a plain memcpy, where `set` copies into shared memory a word at a time. */
-  write(address: number, source: ArrayBufferView, start: number, length: number): void {
-    this.bytes.fill(new Uint8Array(source.buffer, source.byteOffset + start, length), address, address + length);
+    super(MEMORY_BYTES);
+    this.run = this.load(compileModule(name, body));
   }
 }
 
