@@ -79,16 +79,22 @@ async function bindShaders(
   return [shaders, indices];
 }
 
+function tilesOver(region: Region, size: number): { left: number; top: number; across: number; down: number } {
+  const [left, top] = [Math.floor(region.left / size), Math.floor(region.top / size)];
+  return { left, top, across: Math.ceil(region.right / size) - left, down: Math.ceil(region.bottom / size) - top };
+}
+
 export function rasterize(session: Session, pass: Pass): Promise<void> {
   const { view, samples, background, resolve, blank } = pass;
   const size = tilePixels(samples);
-  const tilesAcross = Math.ceil(view.width / size);
-  const tileCount = tilesAcross * Math.ceil(view.height / size);
+  const all = tilesOver({ left: 0, top: 0, right: view.width, bottom: view.height }, size);
+  const drawn = pass.scissor ? tilesOver(pass.scissor, size) : all;
+  const tileCount = all.across * all.down;
   const screen = {
     width: int(view.width),
     height: int(view.height),
     samples: fixed(samples),
-    tilesAcross: int(tilesAcross),
+    tilesAcross: int(all.across),
   };
   const viewport = viewportOf(view, pass.subpixelBits);
   const draws = [...pass.solid, ...pass.blended];
@@ -116,13 +122,10 @@ export function rasterize(session: Session, pass: Pass): Promise<void> {
     const bins = await binTriangles(session, await clipSpans(session, sources, viewport), screen, tileCount);
     const hasMasks = shaders.some(({ test }) => test !== UNUSED);
     const rows = shaders.length > 0 ? shaders : [{ mode: int(0), test: UNUSED, shade: UNUSED }];
-    const { left, top, right, bottom } = pass.scissor ?? { left: 0, top: 0, right: view.width, bottom: view.height };
-    const [firstColumn, firstRow] = [Math.floor(left / size), Math.floor(top / size)];
-    const [columns, tileRows] = [Math.ceil(right / size) - firstColumn, Math.ceil(bottom / size) - firstRow];
     const tiles = {
       screen,
-      firstTile: [int(firstColumn), int(firstRow)] as const,
-      columns: int(columns),
+      firstTile: [int(drawn.left), int(drawn.top)] as const,
+      columns: int(drawn.across),
       bins,
       shaders: new Table(rows),
       hasMasks,
@@ -136,7 +139,7 @@ export function rasterize(session: Session, pass: Pass): Promise<void> {
     await session.run(
       drawTile,
       tiles,
-      columns * tileRows,
+      drawn.across * drawn.down,
       pass.onFinished && reportRegions(view, size, isDrawn, pass.onFinished),
     );
   });
