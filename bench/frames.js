@@ -69,11 +69,23 @@ async function contenders() {
   );
 }
 
-async function frameTime(renderer, scene, options) {
-  const render = () => renderer.render(scene, { width: 1920, height: 1080, sampling: 'hardware', ...options });
+const ROUNDS = 3;
+
+/** The renderers take turns, so that a busy moment on the machine falls on both alike. */
+async function frameTimes(renderers, scene, options) {
+  const renders = renderers.map(
+    (renderer) => () => renderer.render(scene, { width: 1920, height: 1080, sampling: 'hardware', ...options }),
+  );
   // The first frames compile kernels and pipelines.
-  for (let frame = 0; frame < 2; frame++) await render();
-  return bestTime(render, { seconds: Number(flags.seconds), samples: 3 });
+  for (const render of [...renders, ...renders]) await render();
+  const best = renders.map(() => Infinity);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, render] of renders.entries()) {
+      const time = await bestTime(render, { seconds: Number(flags.seconds) / ROUNDS, samples: 2 });
+      best[index] = Math.min(best[index], time);
+    }
+  }
+  return best;
 }
 
 const [ours, peer] = await contenders();
@@ -89,12 +101,7 @@ for (const entry of flags.features ? FEATURES : SCENES) {
   }
   const scene = await loadScene(input, flags.features || !existsSync(PANORAMA) ? {} : { environment: PANORAMA });
   const times = [];
-  for (const samples of sampleCounts) {
-    times.push([
-      await frameTime(ours, scene, { ...options, samples }),
-      await frameTime(peer, scene, { ...options, samples }),
-    ]);
-  }
+  for (const samples of sampleCounts) times.push(await frameTimes([ours, peer], scene, { ...options, samples }));
   ratios.set(
     entry,
     times.map(([our, their]) => their / our),
