@@ -1,5 +1,6 @@
 import type { Backend, Frame, FramePlan } from '../core/frame/types.js';
 import { type Gpu, openGpu } from './device.js';
+import { clearAhead } from './passes/attachments.js';
 import { drawBackdrop } from './passes/backdrop.js';
 import { clusterLights, usesClusters } from './passes/clusters.js';
 import { drawGBuffer, finishSolids, isDeferred, lightGBuffer } from './passes/deferred.js';
@@ -13,7 +14,10 @@ import { Resources } from './resources.js';
 
 /** Rejects with a `BackendError` when there is no adapter. */
 export async function createGpuBackend(): Promise<Backend> {
-  const gpu = await openGpu();
+  return backendOn(await openGpu());
+}
+
+export async function backendOn(gpu: Gpu): Promise<Backend> {
   const resources = new Resources(gpu.device);
   const rasterizer = await gpu.run(() => probeRasterizer(gpu, resources));
   return {
@@ -35,11 +39,14 @@ async function renderFrame(gpu: Gpu, resources: Resources, rasterizer: Rasterize
   const { pixels, linear } = await runPasses(resources, rasterizer, plan);
   const { width, height } = pixels;
   const values = width * height * 4;
+  // A software driver has no idle time to use, and clears fastest within the pass that draws.
+  const clearsAhead = plan.samples > 1 && !gpu.software;
+  const afterwards = clearsAhead ? () => clearAhead(resources, plan, radianceTarget(resources, plan)) : undefined;
   const frame = {
     width,
     height,
-    pixels: await readTexture(gpu, resources, pixels, new Uint8Array(values)),
     ...(linear && { linear: await readTexture(gpu, resources, linear, new Float32Array(values)) }),
+    pixels: await readTexture(gpu, resources, pixels, new Uint8Array(values), afterwards),
   };
   plan.signal?.throwIfAborted();
   return frame;

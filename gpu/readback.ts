@@ -6,12 +6,13 @@ const ROW_ALIGNMENT = 256;
 /** A large image is read in bands, so that its staging buffer stays small. */
 const BAND_BYTES = 64 << 20;
 
-/** Fills `target` with the texture's rows, tightly packed. */
+/** Fills `target` with the texture's rows, tightly packed. `afterwards` submits work that the reading does not wait for. */
 export async function readTexture<T extends ArrayBufferView>(
   gpu: Gpu,
   resources: Resources,
   texture: GPUTexture,
   target: T,
+  afterwards?: () => Promise<void>,
 ): Promise<T> {
   const { width, height, format } = texture;
   const rowBytes = width * texelBytes(format);
@@ -28,11 +29,9 @@ export async function readTexture<T extends ArrayBufferView>(
       encoder.copyTextureToBuffer({ texture, origin: [0, top] }, { buffer, bytesPerRow }, [width, rows]),
     );
     const band = new Uint8Array(target.buffer, target.byteOffset + top * rowBytes, rows * rowBytes);
-    if (bytesPerRow === rowBytes) {
-      await gpu.read(buffer, band);
-      continue;
-    }
-    const padded = await gpu.read(buffer, new Uint8Array(rows * bytesPerRow));
+    const padded = bytesPerRow === rowBytes ? band : new Uint8Array(rows * bytesPerRow);
+    await Promise.all([gpu.read(buffer, padded), top + rows === height && afterwards?.()]);
+    if (padded === band) continue;
     for (let row = 0; row < rows; row++) {
       band.set(padded.subarray(row * bytesPerRow, row * bytesPerRow + rowBytes), row * rowBytes);
     }

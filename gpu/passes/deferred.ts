@@ -7,7 +7,8 @@ import { DEPTH_FORMAT, frameCode, keyOf, type PassState, surfaceCode } from '../
 import type { Binding, Resources } from '../resources.js';
 import { setGuardedViewport } from '../viewport.js';
 import { constants, wgsl } from '../wgsl.js';
-import { depthAttachment, type SceneOptions } from './scene.js';
+import { depthAttachment } from './attachments.js';
+import type { SceneOptions } from './scene.js';
 import { drawSurfaces } from './surfaces.js';
 
 /** As in deferred-lighting.wgsl. */

@@ -1,11 +1,10 @@
 import { type FramePlan, isDataAov } from '../../core/frame/types.js';
 import { frameGroup, type SceneInputs } from '../frame-group.js';
-import { DEPTH_FORMAT, type PassState, skyPipeline } from '../pipelines.js';
+import { type PassState, skyPipeline } from '../pipelines.js';
 import type { Resources } from '../resources.js';
 import { setGuardedViewport } from '../viewport.js';
+import { colorAttachment, depthAttachment } from './attachments.js';
 import { drawSurfaces } from './surfaces.js';
-
-const TRANSPARENT = [0, 0, 0, 0] as const;
 
 /** Where nothing is resolved, blended or kept as floats, fragments can write their final bytes and save a pass. */
 export function canDisplayDirectly({ samples, blended, linear, background, display, deferred }: FramePlan): boolean {
@@ -45,7 +44,10 @@ export function drawScene(
 ): Promise<void> {
   return resources.submit((encoder) => {
     const state = { plan, target, frame: frameGroup(resources, plan, inputs), depthInShader };
-    const pass = beginPass(resources, encoder, plan, target, finishSolids ? 'load' : 'clear');
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [colorAttachment(resources, plan, target)],
+      depthStencilAttachment: depthAttachment(resources, target, finishSolids ? 'load' : 'clear', 'discard'),
+    });
     setGuardedViewport(pass, target);
     if (finishSolids) finishSolids(pass, state);
     else drawSurfaces(resources, pass, state, plan.solid, false);
@@ -56,34 +58,5 @@ export function drawScene(
     }
     drawSurfaces(resources, pass, state, plan.blended, true);
     pass.end();
-  });
-}
-
-export function depthAttachment(
-  resources: Resources,
-  target: GPUTexture,
-  depthLoadOp: GPULoadOp,
-  depthStoreOp: GPUStoreOp,
-): GPURenderPassDepthStencilAttachment {
-  const depth = resources.texture(['depth'], {
-    size: [target.width, target.height],
-    format: DEPTH_FORMAT,
-    sampleCount: target.sampleCount,
-    usage: GPUTextureUsage.RENDER_ATTACHMENT,
-  });
-  return { view: resources.view(depth), depthClearValue: 0, depthLoadOp, depthStoreOp };
-}
-
-function beginPass(
-  resources: Resources,
-  encoder: GPUCommandEncoder,
-  { background }: FramePlan,
-  target: GPUTexture,
-  depthLoadOp: GPULoadOp,
-): GPURenderPassEncoder {
-  const clearValue = [...(background.type === 'color' ? background.color : TRANSPARENT)];
-  return encoder.beginRenderPass({
-    colorAttachments: [{ view: resources.levelView(target, 0), clearValue, loadOp: 'clear', storeOp: 'store' }],
-    depthStencilAttachment: depthAttachment(resources, target, depthLoadOp, 'discard'),
   });
 }

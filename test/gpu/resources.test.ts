@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { rendererOn } from '../../golden/renderer.js';
+import { backendOn } from '../../gpu/backend.js';
 import { ResourceCache } from '../../gpu/cache.js';
+import { openGpu } from '../../gpu/device.js';
 import { BackendError, createRenderer, createScene, loadScene } from '../../index.js';
 import { hasGpu } from '../support/gpu.js';
 import { nodeScript } from '../support/process.js';
@@ -69,6 +72,22 @@ describe.skipIf(!hasGpu)('the WebGPU back end', () => {
       expect(await renderer.render(used, changed)).toEqual(await renderer.render(fresh, changed));
     },
   );
+
+  it('draws the same frames when it clears ahead, as it does on a real GPU', async () => {
+    const ahead = rendererOn(await backendOn({ ...(await openGpu()), software: false }));
+    const scene = await loadScene('blend-layers');
+    const passes = vi.spyOn(dawn.GPUCommandEncoder.prototype, 'beginRenderPass');
+    const changes = [{}, { orbit: [60, 70] }, { deferred: true }, { samples: 1 }, { width: 20 }, { linear: true }];
+    for (const change of changes) {
+      const changed = { ...options, ...change };
+      expect(await ahead.render(scene, changed)).toEqual(await renderer.render(scene, changed));
+    }
+    passes.mockClear();
+    await ahead.render(scene, options);
+    const [[{ colorAttachments, depthStencilAttachment }]] = passes.mock.calls;
+    expect([colorAttachments[0].loadOp, depthStencilAttachment.depthLoadOp]).toEqual(['load', 'load']);
+    await ahead.dispose();
+  });
 
   it('keeps no scene alive', () => {
     const { stdout } = nodeScript(`
