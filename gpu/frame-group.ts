@@ -53,7 +53,7 @@ function backdropBinding(resources: Resources, { sampling }: FramePlan, backdrop
   };
 }
 
-function frameValues({ view, environment, exposure, lights, subpixelBits }: FramePlan): StructValues {
+function frameValues({ view, environment, exposure, lights, subpixelBits, backdrop }: FramePlan): StructValues {
   const { viewProjection, eye, forward, right, up, width, height } = view;
   return {
     viewProjection,
@@ -65,6 +65,7 @@ function frameValues({ view, environment, exposure, lights, subpixelBits }: Fram
     viewportSize: guardedSize(view),
     subpixels: 1 << subpixelBits,
     exposure,
+    backdropWindow: backdrop && [...backdrop.window.first, ...backdrop.window.last],
     lightCount: lights.length,
     environmentIntensity: environment?.intensity,
     environmentScale: environment && environment.intensity * environment.baked.scale,

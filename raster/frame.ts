@@ -1,10 +1,9 @@
 /** The passes of one frame. */
 import type { Session } from '../core/engine/engine.js';
-import { backdropWindow } from '../core/frame/backdrop.js';
-import type { Frame, FramePlan } from '../core/frame/types.js';
+import type { Backdrop, Frame, FramePlan } from '../core/frame/types.js';
 import { fixed } from '../core/kernel/index.js';
 import { allocatePlane, buildPyramid, type Pyramid } from '../core/texture/pyramid.js';
-import { type PyramidWindow, supportOf } from '../core/texture/window.js';
+import { supportOf } from '../core/texture/window.js';
 import { FrameReader, frameOutput, planeOutput } from './output.js';
 import { type Pass, rasterize } from './pass.js';
 import { type EarlierPasses, lightingParameters } from './shading/parameters.js';
@@ -43,25 +42,18 @@ async function colorPass(
   });
 }
 
-async function backdropPass(
-  session: Session,
-  plan: FramePlan,
-  window: PyramidWindow,
-  earlier: EarlierPasses,
-): Promise<Pyramid> {
+async function backdropPass(session: Session, plan: Backdrop, earlier: EarlierPasses): Promise<Pyramid> {
   const plane = allocatePlane(session, plan.view.width, plan.view.height);
-  const scissor = supportOf(window, plan.view);
+  const scissor = supportOf(plan.window, plan.view);
   await colorPass(session, plan, earlier, resolveTo(session, planeOutput(plane), plan.samples), { scissor });
-  return buildPyramid(session, plane, window);
+  return buildPyramid(session, plane, plan.window);
 }
 
 /** `bind` gives the shaders of the last pass, for a caller that wants to watch them. */
 export async function renderFrame(session: Session, plan: FramePlan, bind = bindShading): Promise<Frame> {
   const visibility =
     plan.visibility && (await (await import('./visibility/passes.js')).visibilityPasses(session, plan));
-  const backdrop =
-    plan.backdrop &&
-    (await backdropPass(session, plan.backdrop, backdropWindow(plan, plan.backdrop.view), { visibility }));
+  const backdrop = plan.backdrop && (await backdropPass(session, plan.backdrop, { visibility }));
   if (plan.post) {
     const drawScene = (resolver: Resolver): Promise<void> =>
       colorPass(session, plan, { visibility, backdrop }, resolver, { bind });

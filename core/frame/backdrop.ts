@@ -3,8 +3,8 @@ import { transformPoint } from '../kernel/index.js';
 import { log2 } from '../math/elementary.js';
 import type { Vector2 } from '../math/types.js';
 import type { Draw } from '../scene/posed.js';
-import { type PyramidWindow, WHOLE_PYRAMID } from '../texture/window.js';
-import type { Background, FramePlan, View } from './types.js';
+import type { PyramidWindow } from '../texture/window.js';
+import type { Backdrop, Background, FramePlan, View } from './types.js';
 
 /** The width of the blur at a roughness of 1, as a share of the image's height. */
 export const BLUR_WIDTH = 0.25;
@@ -14,6 +14,11 @@ const MAX_BACKDROP_PIXELS = 6000 * 6000;
 
 /** A pixel's centre can lie outside the triangle that covers its samples, and lines and points have a width. */
 const MARGIN_PIXELS = 8;
+
+const WHOLE_IMAGE: Vector2[] = [
+  [0, 0],
+  [1, 1],
+];
 
 function isTransmissive(draw: Draw): boolean {
   return draw.material.transmission !== undefined;
@@ -29,23 +34,6 @@ function backdropView(view: View): View {
   return backdropView({ ...view, width: Math.ceil(width / 2), height: Math.ceil(height / 2) });
 }
 
-export function planBackdrop(plan: FramePlan, background: Background): FramePlan {
-  const view = backdropView(plan.view);
-  return {
-    ...plan,
-    view,
-    // Meshlets are culled for one size of pixel.
-    runs: view === plan.view ? plan.runs : undefined,
-    samples: 1,
-    solid: plan.solid.filter((draw) => !isTransmissive(draw)),
-    blended: plan.blended.filter((draw) => !isTransmissive(draw)),
-    background,
-    aov: undefined,
-    post: undefined,
-    linear: true,
-  };
-}
-
 /** The corners, in UV, of a box that holds every point where a refracted ray leaves the draw. */
 function exitCorners({ bounds, material }: Draw, { viewProjection }: View): Vector2[] {
   const thickness = material.volume?.thickness ?? 0;
@@ -54,14 +42,11 @@ function exitCorners({ bounds, material }: Draw, { viewProjection }: View): Vect
       (corner >> axis) & 1 ? bounds.max[axis] + thickness : bounds.min[axis] - thickness;
     const [x, y, , w] = transformPoint(viewProjection, [side(0), side(1), side(2)]) as readonly number[];
     // A box that reaches behind the eye has no bounds on the screen.
-    return w > 0 ? [[0.5 + (0.5 * x) / w, 0.5 - (0.5 * y) / w]] : [WHOLE_PYRAMID.first, WHOLE_PYRAMID.last];
+    return w > 0 ? [[0.5 + (0.5 * x) / w, 0.5 - (0.5 * y) / w]] : WHOLE_IMAGE;
   });
 }
 
-/** The part of a backdrop, drawn through `view`, that the plan's surfaces can look up. */
-export function backdropWindow(plan: FramePlan, view: View): PyramidWindow {
-  if (plan.port) return WHOLE_PYRAMID;
-  const draws = transmissiveDraws(plan);
+function windowOf(draws: readonly Draw[], view: View): PyramidWindow {
   const corners = draws.flatMap((draw) => exitCorners(draw, view));
   const margins = [MARGIN_PIXELS / view.width, MARGIN_PIXELS / view.height];
   const extreme = (sign: 1 | -1, axis: 0 | 1): number => {
@@ -76,5 +61,23 @@ export function backdropWindow(plan: FramePlan, view: View): PyramidWindow {
     first: [extreme(-1, 0), extreme(-1, 1)],
     last: [extreme(1, 0), extreme(1, 1)],
     deepestLevel: Math.ceil(log2(Math.max(roughness * roughness * view.height * BLUR_WIDTH, 1))),
+  };
+}
+
+export function planBackdrop(plan: FramePlan, background: Background): Backdrop {
+  const view = backdropView(plan.view);
+  return {
+    ...plan,
+    view,
+    window: windowOf(transmissiveDraws(plan), view),
+    // Meshlets are culled for one size of pixel.
+    runs: view === plan.view ? plan.runs : undefined,
+    samples: 1,
+    solid: plan.solid.filter((draw) => !isTransmissive(draw)),
+    blended: plan.blended.filter((draw) => !isTransmissive(draw)),
+    background,
+    aov: undefined,
+    post: undefined,
+    linear: true,
   };
 }

@@ -5,6 +5,7 @@ import type { Matrix4, Vector3, Vector4 } from '../math/types.js';
 import type { ShadingPort } from '../optics/port.js';
 import type { Post } from '../post/types.js';
 import type { Draw, Light, PosedScene } from '../scene/posed.js';
+import type { PyramidWindow } from '../texture/window.js';
 import type { Visibility } from '../visibility/types.js';
 
 export const TONE_MAPS = ['none', 'reinhard', 'aces', 'neutral', 'filmic', 'agx'] as const;
@@ -123,13 +124,18 @@ export interface FramePlan {
    * What transmissive surfaces see through themselves: this frame without them, at one sample, over the environment.
    * Present exactly when a transmissive draw is, except for a data AOV. Its view may have fewer pixels.
    */
-  readonly backdrop?: FramePlan;
+  readonly backdrop?: Backdrop;
   /** The most texture taps along a pixel's footprint. */
   readonly anisotropy: number;
   readonly sampling: 'strict' | 'hardware';
   /** Whether the floats are wanted as well as the bytes. */
   readonly linear: boolean;
   readonly signal?: AbortSignal;
+}
+
+export interface Backdrop extends FramePlan {
+  /** All that the frame's surfaces can look up. Lookups are clamped to it, so the rest need not be drawn. */
+  readonly window: PyramidWindow;
 }
 
 /** `pixels` is sRGB. `linear` is the same picture after exposure and before tone mapping. Alpha is straight in both. */

@@ -16,8 +16,6 @@ export interface PyramidWindow {
   readonly deepestLevel: number;
 }
 
-export const WHOLE_PYRAMID: PyramidWindow = { first: [0, 0], last: [1, 1], deepestLevel: Infinity };
-
 /** The pixels of the first level on which those lookups depend, in whole texels of the last level that they need. */
 export function supportOf(
   { first, last, deepestLevel }: PyramidWindow,

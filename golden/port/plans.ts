@@ -5,7 +5,7 @@ import type { Material } from '../../core/scene/material.js';
 import type { Draw } from '../../core/scene/posed.js';
 
 /** Changes a frame, and the backdrop that its glass shows. */
-export function changePlan(plan: FramePlan, change: (pass: FramePlan) => Partial<FramePlan>): FramePlan {
+export function changePlan<Plan extends FramePlan>(plan: Plan, change: (pass: FramePlan) => Partial<FramePlan>): Plan {
   return { ...plan, backdrop: plan.backdrop && changePlan(plan.backdrop, change), ...change(plan) };
 }
 

@@ -1,4 +1,5 @@
 import { type FramePlan, isDataAov } from '../../core/frame/types.js';
+import type { Region } from '../../core/texture/window.js';
 import { frameGroup, type SceneInputs } from '../frame-group.js';
 import { type PassState, skyPipeline } from '../pipelines.js';
 import type { Resources } from '../resources.js';
@@ -31,6 +32,7 @@ export function radianceTarget(resources: Resources, plan: FramePlan): GPUTextur
 
 export interface SceneOptions extends SceneInputs {
   readonly depthInShader?: boolean;
+  readonly scissor?: Region;
   /** Draws in place of the solid surfaces, when an earlier pass has left their depth. */
   readonly finishSolids?: (pass: GPURenderPassEncoder, state: PassState) => void;
 }
@@ -40,7 +42,7 @@ export function drawScene(
   resources: Resources,
   plan: FramePlan,
   target: GPUTexture,
-  { depthInShader = false, finishSolids, ...inputs }: SceneOptions = {},
+  { depthInShader = false, scissor, finishSolids, ...inputs }: SceneOptions = {},
 ): Promise<void> {
   return resources.submit((encoder) => {
     const state = { plan, target, frame: frameGroup(resources, plan, inputs), depthInShader };
@@ -49,6 +51,8 @@ export function drawScene(
       depthStencilAttachment: depthAttachment(resources, target, finishSolids ? 'load' : 'clear', 'discard'),
     });
     setGuardedViewport(pass, target);
+    if (scissor)
+      pass.setScissorRect(scissor.left, scissor.top, scissor.right - scissor.left, scissor.bottom - scissor.top);
     if (finishSolids) finishSolids(pass, state);
     else drawSurfaces(resources, pass, state, plan.solid, false);
     if (plan.background.type === 'sky') {

@@ -34,7 +34,8 @@ fn transmittedResponse(surface: Surface, l: vec3f) -> vec3f {
 fn seenThrough(surface: Surface, ior: f32) -> vec3f {
   let exit = surface.position + refract(-surface.v, surface.n, 1 / ior) * surface.transmission.thickness;
   let clip = project(exit);
-  let uv = saturate(0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, MIN_CLIP_W));
+  let onScreen = 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, MIN_CLIP_W);
+  let uv = clamp(onScreen, frame.backdropWindow.xy, frame.backdropWindow.zw);
   let blur = BLUR_WIDTH * f32(textureDimensions(backdrop).y) * square(surface.transmission.roughness);
   return sampleClamped(backdrop, uv, log2(max(blur, 1))).rgb / frame.exposure;
 }

@@ -19,6 +19,8 @@ struct Frame {
   // The image and the guard band around it.
   viewportSize: vec2f,
   environmentIntensity: f32,
+  // The least and the greatest UV at which the backdrop was drawn.
+  backdropWindow: vec4f,
 }
 
 struct Light {

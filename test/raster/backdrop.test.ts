@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
-import { backdropWindow } from '../../core/frame/backdrop.js';
 import { planFrame } from '../../core/frame/plan.js';
 import { createScene } from '../../core/scene/create.js';
 import { supportOf } from '../../core/texture/window.js';
@@ -24,13 +23,14 @@ it('draws little of the backdrop for a small smooth glass, and all of it when th
   const glass = { scale: 0.5, roughness: 0, thickness: 0, width: 1000, height: 1000 };
   const supportAt = async (translation, changes) => {
     const plan = await planOf({ ...glass, translation, ...changes });
-    return supportOf(backdropWindow(plan, plan.view), plan.view);
+    return supportOf(plan.backdrop.window, plan.view);
   };
   const { left, right, lastLevel } = await supportAt([0, 0, 0]);
   expect([left > 400, right < 600, lastLevel]).toEqual([true, true, 0]);
   expect(await supportAt([0, 0, 0], { thickness: 20 })).toMatchObject({ left: 0, top: 0, right: 1000, bottom: 1000 });
 });
 
+// At four samples, a sliver's position can be extrapolated beyond the window, and is then clamped to it.
 it('gives the bits that the whole backdrop gives', async () => {
   const between = (min, max) => fc.integer({ min: 100 * min, max: 100 * max }).map((value) => value / 100);
   const glasses = fc.record({
@@ -44,8 +44,8 @@ it('gives the bits that the whole backdrop gives', async () => {
   const property = fc.asyncProperty(glasses, async (glass) => {
     const plan = await planOf(glass);
     const windowed = await backend.render(plan);
-    // A port may look anywhere, so it gets the whole backdrop.
-    const whole = await backend.render({ ...plan, port: {} });
+    const window = { first: [0, 0], last: [1, 1], deepestLevel: Infinity };
+    const whole = await backend.render({ ...plan, backdrop: { ...plan.backdrop, window } });
     expect(Buffer.from(windowed.linear.buffer).equals(Buffer.from(whole.linear.buffer))).toBe(true);
   });
   await fc.assert(property, { seed: 8, numRuns: 40 });
