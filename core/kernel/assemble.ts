@@ -1,18 +1,27 @@
 /** Writes a schedule as the body of a WebAssembly function. */
+import { memo } from '../memo.js';
 import { isGangedLane, type Local, Node } from './graph.js';
 import { GLOBALS } from './memory.js';
 import { access, CONTROL, type Code, I32, unsigned, V128 } from './opcodes.js';
 import type { Schedule, Segment, Step } from './schedule.js';
 
 const PARAMETER_COUNT = 2;
+const IMPORTED_GLOBALS = Object.keys(GLOBALS).length;
 
 const TYPE = { i32: 0x7f, v128: 0x7b };
+const MUTABLE = 1;
 
 const SPILL_AREA = [...CONTROL.globalGet, GLOBALS.spill];
+
+/** V8 builds a vector constant anew at each use, in three instructions. From a global it is one load. Zero is free. */
+function isPooled({ role, vector, code }: Node): boolean {
+  return role === 'constant' && vector && code.findLastIndex((byte) => byte !== 0) >= V128.const.length;
+}
 
 class Assembler {
   readonly bytes: number[] = [];
   readonly localTypes: number[] = [];
+  readonly constants = new Map<Node, Code>();
   private readonly locals = new Map<Node | Local, Code>();
   /** The enclosing blocks, outermost first. */
   private readonly labels: (symbol | undefined)[] = [];
@@ -70,6 +79,10 @@ class Assembler {
     return index;
   }
 
+  private global(constant: Node): Code {
+    return memo(this.constants, constant, () => unsigned(IMPORTED_GLOBALS + this.constants.size));
+  }
+
   private loopOverGang(segment: Segment): void {
     const cursor = this.local(this.cursor);
     this.segment = segment;
@@ -103,6 +116,7 @@ class Assembler {
 
   private push(node: Node): void {
     if (node === this.segment?.offset) this.write(CONTROL.localGet, this.local(this.cursor), SPILL_AREA, I32.sub);
+    else if (isPooled(node)) this.write(CONTROL.globalGet, this.global(node));
     else if (node.role === 'constant' || this.schedule.inlined.has(node)) this.compute(node);
     else if (!node.ganged || this.held.has(node)) this.write(CONTROL.localGet, this.local(node));
     else this.fetch(node);
@@ -123,9 +137,14 @@ class Assembler {
   }
 }
 
-export function assemble(schedule: Schedule): number[] {
+/** `globals` are the declarations of those that follow the imported ones. */
+export function assemble(schedule: Schedule): { body: number[]; globals: number[][] } {
   const assembler = new Assembler(schedule);
   assembler.steps(schedule.steps);
   const locals = assembler.localTypes.flatMap((type) => [1, type]);
-  return unsigned(assembler.localTypes.length).concat(locals, assembler.bytes, CONTROL.end);
+  return {
+    body: unsigned(assembler.localTypes.length).concat(locals, assembler.bytes, CONTROL.end),
+    // V8 would hold an immutable one in a register from its first use on, and then spill it.
+    globals: [...assembler.constants.keys()].map(({ code }) => [TYPE.v128, MUTABLE, ...code, ...CONTROL.end]),
+  };
 }

@@ -31,8 +31,9 @@ export function moduleBytes(name: string, body: (parameters: Int, job: Int) => v
     section(1, list([[0x60, 2, 0x7f, 0x7f, 0]])),
     section(2, list(imports)),
     section(3, list([[0]])),
+    section(6, list(code.globals)),
     section(7, list([[...text('run'), 0x00, 0]])),
-    section(10, list([sized(code)])),
+    section(10, list([sized(code.body)])),
     // Profilers and stack traces show the name.
     section(0, [...text('name'), ...section(1, list([[0, ...text(name)]]))]),
   );
