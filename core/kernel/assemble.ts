@@ -127,9 +127,9 @@ class Assembler {
     const isLane = isGangedLane(node);
     const source = isLane ? node.args[0] : node;
     const slot = this.schedule.slots.get(source);
-    if (slot === undefined || (isLane && node.vector && this.held.has(source))) this.compute(node);
+    if (slot === undefined || (isLane && node.vector)) this.compute(node);
     else {
-      const load = !node.vector ? I32.load : isLane ? V128.loadSplat : V128.load;
+      const load = node.vector ? V128.load : I32.load;
       this.write(CONTROL.localGet, this.local(this.cursor), access(load, slot + 4 * (node.details.lane ?? 0)));
     }
     this.write(CONTROL.localTee, this.local(node));

@@ -55,6 +55,7 @@ function shuffleCode(size: number, parts: readonly number[]): number[] {
 
 /** Rearranges the bytes of one vector. An index of -1 gives zero. */
 export function pickBytes(value: Int, bytes: readonly number[]): Int {
+  if (bytes.some((byte) => byte < -1 || byte > 15)) throw new Error('A byte index must be from -1 to 15');
   const pattern = lanesOf('int', [...new Int32Array(Int8Array.from(bytes).buffer)]);
   return vectorOp('int', V128.swizzle, asVector('int', value), pattern);
 }

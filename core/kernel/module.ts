@@ -3,7 +3,7 @@ import { channel } from 'node:diagnostics_channel';
 import { assemble } from './assemble.js';
 import { createNode, trace } from './graph.js';
 import { GLOBALS } from './memory.js';
-import { CONTROL, unsigned } from './opcodes.js';
+import { CONTROL, HAS_RELAXED_SIMD, unsigned } from './opcodes.js';
 import { allFeatures, type Kernel, readParameters } from './parameters.js';
 import { PRECOMPILED } from './precompiled.js';
 import { schedule } from './schedule.js';
@@ -50,7 +50,7 @@ const traced = channel('goldraster:kernel');
 /** For any parameters that have the same features as `example`. */
 export function compileKernel<P>(kernel: Kernel<P>, example: P): WebAssembly.Module {
   const key = `${kernel.name} ${allFeatures(example)}`;
-  const ready = PRECOMPILED[key];
+  const ready = HAS_RELAXED_SIMD && PRECOMPILED[key];
   if (ready) return new WebAssembly.Module(Buffer.from(ready, 'base64'));
   const bytes = moduleBytes(kernel.name, (address, job) => kernel.body(readParameters(example, address), job));
   traced.publish({ kernel, key, bytes });

@@ -1,4 +1,4 @@
-/** The WebAssembly instructions that kernels use. None is from relaxed SIMD, so each has one exact result. */
+/** The WebAssembly instructions that kernels use. Each has one exact result for the operands that it is given. */
 
 export type Code = readonly number[];
 
@@ -15,6 +15,22 @@ export function signed(value: number): number[] {
 }
 
 const simd = (opcode: number): Code => [0xfd, ...unsigned(opcode)];
+
+const RELAXED_SWIZZLE = simd(0x100);
+
+/** One function that takes a vector and swizzles it by itself. */
+const RELAXED_PROBE = [
+  [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+  [1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b],
+  [3, 2, 1, 0],
+  [10, 11, 1, 9, 0, 0x20, 0, 0x20, 0, ...RELAXED_SWIZZLE, 0x0b],
+];
+
+/**
+ * Relaxed swizzle and select are one instruction each, where the plain ones are three. The standard fixes their results
+ * for byte indices of 0 to 15 or -1 and for masks of whole lanes, and kernels give them no others.
+ */
+export const HAS_RELAXED_SIMD = WebAssembly.validate(Uint8Array.from(RELAXED_PROBE.flat()));
 
 export const CONTROL = {
   block: [0x02, 0x40],
@@ -66,13 +82,13 @@ export const V128 = {
   store: simd(0x0b),
   const: simd(0x0c),
   shuffle: simd(0x0d),
-  swizzle: simd(0x0e),
+  swizzle: HAS_RELAXED_SIMD ? RELAXED_SWIZZLE : simd(0x0e),
   not: simd(0x4d),
   and: simd(0x4e),
   andNot: simd(0x4f),
   or: simd(0x50),
   xor: simd(0x51),
-  select: simd(0x52),
+  select: simd(HAS_RELAXED_SIMD ? 0x10b : 0x52),
   anyTrue: simd(0x53),
   loadLane: simd(0x56),
   storeHalf: simd(0x5b),

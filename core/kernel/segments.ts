@@ -53,9 +53,7 @@ function measure(nodes: readonly Node[]): Work[] {
       if (made >= 0) works[made].lastUse = place;
     }
     places.set(node, place);
-    // V8 writes a select as an and, an and-not and an or.
-    const instructions = node.code === V128.select ? 3 : Math.min(node.code.length, 1);
-    works.push({ instructions, cycles: cyclesOf(node), inputs, lastUse: place });
+    works.push({ instructions: Math.min(node.code.length, 1), cycles: cyclesOf(node), inputs, lastUse: place });
   }
   return works;
 }
