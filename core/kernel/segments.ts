@@ -9,8 +9,8 @@ import { F32X4, V128 } from './opcodes.js';
 const MOST_NODES = 60;
 const LOOP_INSTRUCTIONS = 6;
 
-/** About the longest chain that an out-of-order processor hides. Speed is the same from 40 to 75. */
-const HIDDEN_CYCLES = 55;
+/** About the longest chain that an out-of-order processor hides. Speed moves by 3% from 35 to 75. */
+const HIDDEN_CYCLES = 42;
 
 /** Rough latencies. A lane reaches a scalar register through a store and a load. */
 const CYCLES = { integer: 1.5, float: 3, spillLoad: 7, scalarLane: 10, divide: 12, load: 14 };

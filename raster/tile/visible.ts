@@ -44,7 +44,7 @@ function queueEachTriangle(queue: Queue, x: Int, y: Int, address: Int, triangles
   );
 }
 
-/** Cells are queued column by column in bands, so that a gang is a square, on few triangles and few texels. */
+/** Cells are queued column by column in bands, so that a gang is a compact block, on few triangles and few texels. */
 const BAND_SHIFT = 2;
 const BAND_CELLS = 1 << BAND_SHIFT;
 
