@@ -5,8 +5,8 @@ import { toneMap } from './tone-maps.js';
 
 export { toneMap };
 
-/** A minimax fit to sRGB's power segment in x^(1/4). It is within 8e-6, which is 0.002 of an 8-bit code. */
-const SRGB_IN_FOURTH_ROOT = [-0.06142406, 0.1629435, 1.25163441, -0.57019153, 0.28286733, -0.0658297];
+/** A minimax fit to sRGB's power segment in x^(1/4). It is within 7e-6, which is 0.002 of an 8-bit code. */
+const SRGB_IN_FOURTH_ROOT = [-0.0613402163, 0.16202626, 1.25540446, -0.577482843, 0.289533122, -0.0681473495];
 
 const encodeSrgb: Unary = unary(linearToSrgb, (x) => {
   // The even powers are 1, sqrt(x) and x, so only the last step waits for the second root.
