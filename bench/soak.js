@@ -59,7 +59,7 @@ async function job() {
 }
 
 const rows = [];
-for (let renders = 0; rows.length < CHECKPOINTS; ) {
+for (let renders = 0; rows.length < CHECKPOINTS;) {
   while (renders < (Number(flags.renders) * (rows.length + 1)) / CHECKPOINTS) renders += await job();
   collect();
   await sleep(50);

@@ -3,25 +3,18 @@ import { basename, dirname, join, relative } from 'node:path';
 import { expect } from 'vitest';
 import { InputError } from '../core/errors.js';
 import { shellCommand } from './report/shell.js';
-import { type GoldenOptions, type ImageInput, matchGolden, updateModeOf } from './store/assert.js';
-import { goldenPath, type UpdateMode } from './store/golden.js';
+import { type GoldenOptions, type ImageInput, matchGolden } from './store/assert.js';
+import { goldenPath } from './store/golden.js';
 import { describeVerification, type PortChecks, type VerifyOptions, verifyPort } from './verify/index.js';
 import type { ShaderInput } from './wgsl/load.js';
 
 declare module 'vitest' {
-  // biome-ignore lint/suspicious/noExplicitAny: a merged declaration must repeat Vitest's type parameter.
-  interface Matchers<T = any> {
+  interface Matchers<R, T> {
     /** Compares an image with `__goldens__/<test file>/<name>.png`, or with an EXR file if the name ends in `.exr`. */
-    toMatchGolden(name: string, options?: GoldenOptions): Promise<T>;
+    toMatchGolden(name: string, options?: GoldenOptions): Promise<void>;
     /** Verifies a shader port, given as a path or as text, as `goldraster verify` does. */
-    toPassChecks(checks: PortChecks, options?: VerifyOptions): Promise<T>;
+    toPassChecks(checks: PortChecks, options?: VerifyOptions): Promise<void>;
   }
-}
-
-/** Vitest 4.1 has the public name, and earlier versions only the private one. */
-interface SnapshotState {
-  readonly snapshotUpdateState?: UpdateMode;
-  readonly _updateSnapshot?: UpdateMode;
 }
 
 expect.extend({
@@ -34,9 +27,8 @@ expect.extend({
     const { testPath } = this;
     if (!testPath) throw new InputError('toMatchGolden must be called from a test file.');
     const path = goldenPath(join(dirname(testPath), '__goldens__', basename(testPath)), name);
-    const snapshots = this.snapshotState as unknown as SnapshotState | undefined;
     const { failure } = await matchGolden(received, path, options, {
-      update: snapshots?.snapshotUpdateState ?? snapshots?._updateSnapshot ?? updateModeOf(),
+      update: this.snapshotState.snapshotUpdateState,
       howToAccept: 'run vitest -u',
       replay: shellCommand(['npx', 'vitest', 'run', relative('.', testPath)]),
     });

@@ -70,7 +70,7 @@ export class Pool {
       this.wake();
     }
     try {
-      for (let turnStart = performance.now(); this.main.runJob(); ) {
+      for (let turnStart = performance.now(); this.main.runJob();) {
         onProgress?.(this.finishedJobs(admitted, jobCount));
         if (performance.now() - turnStart < TURN_MILLISECONDS) continue;
         await nextTurn();
@@ -153,7 +153,7 @@ export class Pool {
       helper.waiting.shift()?.(reply);
       if (helper.waiting.length === 0) worker.unref();
     });
-    worker.on('error', (error) => {
+    worker.on('error', (error: Error) => {
       cause = error.message;
     });
     worker.on('exit', () => {

@@ -1,9 +1,8 @@
-import { createRequire } from 'node:module';
+import colors from 'color-name';
 import type { Vector4 } from '../math/types.js';
 
 function namedColor(name: string): Vector4 | undefined {
-  const names: Record<string, [number, number, number]> = createRequire(import.meta.url)('color-name');
-  return Object.hasOwn(names, name) ? [...names[name], 255] : undefined;
+  return Object.hasOwn(colors, name) ? [...colors[name as keyof typeof colors], 255] : undefined;
 }
 
 /** The sRGB bytes and alpha of a CSS colour name, or of 3, 4, 6 or 8 hex digits. A shell eats `#`, so it is optional. */

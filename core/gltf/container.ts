@@ -22,7 +22,7 @@ function readGlb(bytes: Uint8Array, view: DataView, name: string): Container {
   if (version !== 2) fail(`GLB version ${version} is not supported, only version 2`);
   if (length > bytes.length) fail(`the file is cut short: its header says ${length} bytes, and it has ${bytes.length}`);
   const chunks = new Map<number, Uint8Array>();
-  for (let at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length && chunks.size < 2; ) {
+  for (let at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length && chunks.size < 2;) {
     const [size, type] = [view.getUint32(at, true), view.getUint32(at + 4, true)];
     const start = at + CHUNK_HEADER_BYTES;
     if (start + size > length) fail(`the chunk at byte ${at} says ${size} bytes, and only ${length - start} remain`);

@@ -35,7 +35,7 @@ export function findLiveness(program: readonly Statement[]): Liveness {
     }
   };
   // In a loop, a read can need a write that comes after it.
-  for (let known = 0; known < readVariables.size; ) {
+  for (let known = 0; known < readVariables.size;) {
     known = readVariables.size;
     for (const collection of [uses, finalReads, writtenLater]) collection.clear();
     visit(program);

@@ -50,7 +50,7 @@ export function queueExecutor(address: QueueAddress, force: boolean, warn: Warn)
       const workers = await queue.getWorkersCount().catch(() => undefined);
       if (workers === 0) warn('no worker is connected yet; start `goldraster worker` with the same --queue');
       let watched: KeyedJob[] = [];
-      for (let next = 0; next < jobs.length || watched.length > 0; ) {
+      for (let next = 0; next < jobs.length || watched.length > 0;) {
         while (next < jobs.length && watched.length < WINDOW) watched.push(jobs[next++]);
         const states = await Promise.all(watched.map(({ key }) => queue.getJob(key)));
         const results = states.map((state) => state && resultOf(state));

@@ -72,7 +72,7 @@ export async function matchGolden(
 
 const isSet = (variable?: string): boolean => !['', '0', 'false'].includes(variable?.toLowerCase() ?? '');
 
-export function updateModeOf(update: UpdateMode | boolean = isSet(process.env.GOLDRASTER_UPDATE)): UpdateMode {
+function updateModeOf(update: UpdateMode | boolean = isSet(process.env.GOLDRASTER_UPDATE)): UpdateMode {
   if (update === true) return 'all';
   if (update === false) return isSet(process.env.CI) ? 'none' : 'new';
   if (UPDATE_MODES.includes(update)) return update;

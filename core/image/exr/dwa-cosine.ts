@@ -63,7 +63,7 @@ export class CosineDecoder {
   private readBlock(dc: number, block: Float64Array): void {
     const rows = this.rows.fill(0);
     let usedRows = 0;
-    for (let i = 1; i < 64; ) {
+    for (let i = 1; i < 64;) {
       if (this.nextAc >= this.ac.length) throw new Error('its DWA coefficients are cut short');
       const code = this.ac[this.nextAc++];
       if (code === END_OF_BLOCK) break;

@@ -63,7 +63,7 @@ class Code {
 
 function readCode(bits: BitReader, firstSymbol: number, lastSymbol: number): Code {
   const symbolsByLength = Array.from({ length: MAX_CODE_LENGTH + 1 }, (): number[] => []);
-  for (let symbol = firstSymbol; symbol <= lastSymbol; ) {
+  for (let symbol = firstSymbol; symbol <= lastSymbol;) {
     const length = bits.read(6);
     if (length === LONG_GAP) symbol += bits.read(8) + 6;
     else if (length > MAX_CODE_LENGTH) symbol += length - MAX_CODE_LENGTH + 1;

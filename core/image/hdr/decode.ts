@@ -26,7 +26,7 @@ export function decodeHdr(bytes: Uint8Array): FloatImage {
 function readCodedRow(bytes: Uint8Array, start: number, planes: Uint8Array): number {
   if (((bytes[start + 2] << 8) | bytes[start + 3]) * 4 !== planes.length) throw new Error('a row has the wrong width');
   let at = start + 4;
-  for (let i = 0; i < planes.length; ) {
+  for (let i = 0; i < planes.length;) {
     if (at >= bytes.length) throw new Error(CUT_SHORT);
     const code = bytes[at++];
     const end = i + (code > 128 ? code - 128 : code);

@@ -59,7 +59,7 @@ const toPlanes: Kernel<{ source: Integer; target: Integer; planeBytes: Integer }
 function writeRuns(words: Int32Array, width: number, coded: DataView, start: number): number {
   let at = start;
   const isRun = (word: number): boolean => word === ((word << 8) | (word >>> 24));
-  for (let i = 0; i < words.length; ) {
+  for (let i = 0; i < words.length;) {
     const first = i;
     const word = words[i];
     if (isRun(word)) {

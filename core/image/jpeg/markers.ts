@@ -10,7 +10,7 @@ const MAX_SCANS = 100;
 
 /** Every marker up to the end of the image, with the place of its segment's length field. */
 function* segments(bytes: Buffer): Generator<{ marker: number; at: number }> {
-  for (let at = 2; ; ) {
+  for (let at = 2; ;) {
     at = bytes.indexOf(0xff, at) + 1;
     if (at === 0 || at === bytes.length) throw new Error(CUT_SHORT);
     const marker = bytes[at];

@@ -16,7 +16,7 @@ const crc32: (bytes: Uint8Array) => number =
 export function readChunks(file: Uint8Array, wanted: readonly string[]): Chunk[] {
   const bytes = bufferOf(file);
   const chunks: Chunk[] = [];
-  for (let start = SIGNATURE.length; ; ) {
+  for (let start = SIGNATURE.length; ;) {
     const end = start + 8 + bytes.readUInt32BE(start);
     if (end + 4 > bytes.length) throw new Error(CUT_SHORT);
     const type = bytes.toString('latin1', start + 4, start + 8);

@@ -62,7 +62,7 @@ export function tokenize(source: Source): Lexeme[] {
   const { text } = source;
   const lexemes: Lexeme[] = [];
   const templates = new TemplateFinder();
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const blank = matchAt(BLANK, text, start);
     if (blank || text.startsWith('/*', start)) {
       start = blank ? start + blank[0].length : endOfComment(source, start);
