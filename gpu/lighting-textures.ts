@@ -1,6 +1,5 @@
 import type { FramePlan } from '../core/frame/types.js';
 import { BRDF_TABLE_ONE, type BrdfTable, type CubeLevel } from '../core/ibl/types.js';
-import { toHalf } from '../core/image/half.js';
 import type { Binding, Resources } from './resources.js';
 
 type Sampling = FramePlan['sampling'];
@@ -26,7 +25,11 @@ export function cubeBinding(resources: Resources, sampling: Sampling, levels = B
         const bytesPerRow = (size + 2) * 8;
         const layout = { offset: strict ? 0 : bytesPerRow + 8, bytesPerRow, rowsPerImage: size + 2 };
         const kept = strict ? size + 2 : size;
-        resources.device.queue.writeTexture({ texture, mipLevel }, halvesOf(texels), layout, [kept, kept, FACES]);
+        resources.device.queue.writeTexture({ texture, mipLevel }, new Float16Array(texels), layout, [
+          kept,
+          kept,
+          FACES,
+        ]);
       }
     },
   );
@@ -40,7 +43,7 @@ export function brdfTableBinding(resources: Resources, sampling: Sampling, table
   const shape = { size, format: strict ? 'rgba32float' : 'rgba16float', usage: sampledUsage() } as const;
   const stored = resources.texture(['brdf', table], shape, (texture) => {
     const floats = Float32Array.from(table.texels, (value) => value / BRDF_TABLE_ONE);
-    const texels = strict ? floats : halvesOf(floats);
+    const texels = strict ? floats : new Float16Array(floats);
     resources.device.queue.writeTexture({ texture }, texels, { bytesPerRow: texels.byteLength / table.size }, [
       ...size,
     ]);
@@ -49,10 +52,4 @@ export function brdfTableBinding(resources: Resources, sampling: Sampling, table
     layout: { texture: { sampleType: strict ? 'unfilterable-float' : 'float' } },
     resource: resources.view(stored),
   };
-}
-
-function halvesOf(floats: Float32Array): Uint16Array<ArrayBuffer> {
-  const halves = new Uint16Array(floats.length);
-  for (let index = 0; index < floats.length; index++) halves[index] = toHalf(floats[index]);
-  return halves;
 }

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 /** The package's folder. This module runs both from `gpu/` and from `dist/gpu/`. */
-export const PACKAGE_ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '..' : '../..', import.meta.url));
+export const PACKAGE_ROOT = join(import.meta.dirname, import.meta.url.endsWith('.ts') ? '..' : '../..');
 
 /** Where `scripts/driver.js` unpacks a software driver. */
 export const DRIVERS_FOLDER = resolve(process.env.GOLDRASTER_DRIVERS ?? join(PACKAGE_ROOT, '.drivers'));

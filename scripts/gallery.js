@@ -1,11 +1,10 @@
 // Draws the pictures in docs/images from built-in scenes, and writes docs/gallery.md around them.
 // Usage: npm run gallery
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { writeAtomically } from '#dist/core/io/files.js';
 import { createRenderer, encodeImage, loadScene } from '#dist/index.js';
 
-const DOCS = fileURLToPath(new URL('../docs', import.meta.url));
+const DOCS = join(import.meta.dirname, '../docs');
 const USUAL = { width: 400, height: 280, supersample: 2, background: '#202428' };
 const HERO = { width: 1280, height: 512, supersample: 3, occlusion: 'accumulated' };
 /** Small and lossless, so that single pixels show. */

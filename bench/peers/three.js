@@ -5,10 +5,8 @@ import { createReadStream, existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 
 const [model, output, size, environment] = process.argv.slice(2);
-const here = fileURLToPath(new URL('.', import.meta.url));
 const imports = {
   three: '/node_modules/three/build/three.module.js',
   'three/addons/': '/node_modules/three/examples/jsm/',
@@ -40,7 +38,7 @@ function finish(result) {
 
 const server = createServer(async (request, response) => {
   const { pathname } = new URL(request.url, 'http://127.0.0.1');
-  const file = { '/model': model, '/environment': environment }[pathname] ?? join(here, pathname);
+  const file = { '/model': model, '/environment': environment }[pathname] ?? join(import.meta.dirname, pathname);
   if (pathname === '/result') finish(await text(request));
   else if (pathname === '/') response.setHeader('content-type', 'text/html').end(PAGE);
   else if (!existsSync(file)) response.writeHead(404).end();

@@ -4,22 +4,15 @@ import { join } from 'node:path';
 import { InputError } from '../errors.js';
 import { MAX_THREADS } from './protocol.js';
 
-function readNumbers(...path: string[]): number[] {
+/** How many cores' worth of time a container may use under cgroup version 1. Node reliably finds only version 2's. */
+export function cpuQuota(cgroup = '/sys/fs/cgroup/cpu'): number {
+  const read = (file: string): number => Number(readFileSync(join(cgroup, file), 'utf8'));
   try {
-    return readFileSync(join(...path), 'utf8')
-      .split(' ')
-      .map(Number);
+    const cores = read('cpu.cfs_quota_us') / read('cpu.cfs_period_us');
+    return cores > 0 ? Math.ceil(cores) : Infinity;
   } catch {
-    return [];
+    return Infinity;
   }
-}
-
-/** How many cores' worth of time a container may use, under cgroup version 2 or 1. Node 20 ignores it. */
-export function cpuQuota(cgroup = '/sys/fs/cgroup'): number {
-  const [quota, period] = ['cpu.max', 'cpu/cpu.cfs_quota_us', 'cpu/cpu.cfs_period_us'].flatMap((file) =>
-    readNumbers(cgroup, file),
-  );
-  return quota > 0 && period > 0 ? Math.ceil(quota / period) : Infinity;
 }
 
 let available: number | undefined;

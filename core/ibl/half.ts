@@ -8,16 +8,10 @@ const SMALLEST_NORMAL_HALF = 1 / 16384;
 const SURPLUS_PRECISION = 8192;
 const EXPONENT_BITS = 0x7f800000;
 
-const float = new Float32Array(1);
-const bits = new Int32Array(float.buffer);
-
 /** The nearest half float that is finite and not negative. */
 export function roundToHalf(value: number): number {
-  const bounded = Math.fround(value > 0 ? Math.min(value, LARGEST_HALF) : 0);
-  float[0] = Math.max(bounded, SMALLEST_NORMAL_HALF);
-  bits[0] &= EXPONENT_BITS;
-  const bias = float[0] * SURPLUS_PRECISION;
-  return Math.fround(bounded + bias) - bias;
+  // Kernels start from a float32, and rounding twice can differ from rounding once.
+  return Math.f16round(Math.fround(value > 0 ? Math.min(value, LARGEST_HALF) : 0));
 }
 
 /** `roundToHalf` for a kernel. */

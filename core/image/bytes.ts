@@ -1,4 +1,4 @@
-import { constants, inflateSync } from 'node:zlib';
+import { constants, inflateSync, zstdDecompressSync } from 'node:zlib';
 
 export const CUT_SHORT = 'the file is cut short';
 
@@ -61,20 +61,28 @@ export class ByteReader {
   }
 }
 
-/** Deflate cannot shrink anything further than this. */
-const MAX_DEFLATE_RATIO = 1032;
+/** Neither can shrink anything by more than its ratio. A Zstandard block holds at most 128 KiB in at least 4 bytes. */
+const CODECS = {
+  zlib: { unpack: inflateSync, maxRatio: 1032 },
+  zstd: { unpack: zstdDecompressSync, maxRatio: 32768 },
+};
 
 /**
- * Inflates a zlib stream that must hold `length` bytes, at the start of one allocation of `capacity` bytes. Up to
+ * Unpacks a stream that must hold `length` bytes, at the start of one allocation of `capacity` bytes. Up to
  * `surplus` more are dropped.
  */
-export function inflateExactly(packed: Uint8Array, length: number, { capacity = length, surplus = 0 } = {}): Buffer {
-  if (length > packed.length * MAX_DEFLATE_RATIO) throw new Error('there is too little data for the stated size');
+export function unpackExactly(
+  packed: Uint8Array,
+  length: number,
+  { codec = 'zlib' as keyof typeof CODECS, capacity = length, surplus = 0 } = {},
+): Buffer {
+  const { unpack, maxRatio } = CODECS[codec];
+  if (length > packed.length * maxRatio) throw new Error('there is too little data for the stated size');
   // zlib starts a second allocation as soon as the first is full.
   const chunkSize = Math.max(capacity, length + 1, constants.Z_MIN_CHUNK);
   let unpacked: Buffer;
   try {
-    unpacked = inflateSync(packed, { chunkSize, maxOutputLength: length + surplus + 1 });
+    unpacked = unpack(packed, { chunkSize, maxOutputLength: length + surplus + 1 });
   } catch (error) {
     const tooLong = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
     throw new Error(`the compressed data is damaged (${tooLong ? 'too long' : (error as Error).message})`);

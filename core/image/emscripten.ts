@@ -1,6 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 
 type Factory<Codec> = (settings: object) => Promise<Codec>;
 
@@ -61,8 +59,4 @@ function load<Codec>(script: string): Promise<[Factory<Codec>, WebAssembly.Modul
     import(script).then((exports) => exports.default),
     readFile(new URL(script.replace(/js$/, 'wasm'))).then((binary) => WebAssembly.compile(binary)),
   ]);
-}
-
-export function packageFile(specifier: string): string {
-  return pathToFileURL(createRequire(import.meta.url).resolve(specifier)).href;
 }

@@ -1,11 +1,11 @@
 import type { WebPModule as Decoder } from '@jsquash/webp/codec/dec/webp_dec.js';
 import type { WebPModule as Encoder } from '@jsquash/webp/codec/enc/webp_enc.js';
 import { InputError } from '../errors.js';
-import { EmscriptenCodec, packageFile } from './emscripten.js';
+import { EmscriptenCodec } from './emscripten.js';
 import type { ByteImage } from './types.js';
 
-const decoder = new EmscriptenCodec<Decoder>(() => packageFile('@jsquash/webp/codec/dec/webp_dec.js'));
-const encoder = new EmscriptenCodec<Encoder>(() => packageFile('@jsquash/webp/codec/enc/webp_enc_simd.js'));
+const decoder = new EmscriptenCodec<Decoder>(() => import.meta.resolve('@jsquash/webp/codec/dec/webp_dec.js'));
+const encoder = new EmscriptenCodec<Encoder>(() => import.meta.resolve('@jsquash/webp/codec/enc/webp_enc_simd.js'));
 
 const MAX_SIDE = 16383;
 

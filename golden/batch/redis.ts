@@ -20,7 +20,7 @@ export async function withRedis<T>(
   use: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   // Messages show only the host, because the URL may hold a password.
-  const { protocol, host } = URL.canParse(url) ? new URL(url) : { protocol: '', host: '' };
+  const { protocol, host } = URL.parse(url) ?? { protocol: '', host: '' };
   if (!/^rediss?:$/.test(protocol) || !host) throw new InputError('the queue must be a URL such as redis://host:6379');
   if (!/^[\w.-]+$/.test(name)) throw new InputError('a queue name may hold only letters, digits, ".", "_" and "-"');
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((error) => {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { builtFile } from '../../core/engine/locate.js';
 import { writeAtomically } from '../../core/io/files.js';
 import { RENDERER_REVISION } from '../../core/revision.js';
 import { comparisonRows } from '../compare/describe.js';
@@ -108,7 +108,7 @@ export async function writeReport(
   sections: readonly ReportSection[],
   notes: readonly string[] = [],
 ): Promise<void> {
-  const viewer = await readFile(createRequire(import.meta.url).resolve('#dist/golden/report/viewer.js'), 'utf8');
+  const viewer = await readFile(builtFile('golden/report/viewer.js'), 'utf8');
   const ordered = sections.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
   const page = markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">

@@ -35,10 +35,8 @@ it('keeps an upload between sessions until others crowd it out', async () => {
 });
 
 it.each([
-  [{ 'cpu.max': '150000 100000\n' }, 2],
-  [{ 'cpu.max': 'max 100000\n' }, Infinity],
-  [{ 'cpu/cpu.cfs_quota_us': '300000\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 3],
-  [{ 'cpu/cpu.cfs_quota_us': '-1\n', 'cpu/cpu.cfs_period_us': '100000\n' }, Infinity],
+  [{ 'cpu.cfs_quota_us': '250000\n', 'cpu.cfs_period_us': '100000\n' }, 3],
+  [{ 'cpu.cfs_quota_us': '-1\n', 'cpu.cfs_period_us': '100000\n' }, Infinity],
   [{}, Infinity],
 ])('reads the CPU quota of %j', (files, cores) => {
   expect(cpuQuota(scratch(files))).toBe(cores);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, zstdCompressSync } from 'node:zlib';
 import { read } from 'ktx-parse';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { decodeFloatImage, decodeImage, imageText } from '../../core/image/decode.js';
@@ -18,6 +18,14 @@ test.each([
   ['zlib', deflateSync(RAMP.pixels), 3],
 ])('%s RGBA8 decodes exactly', async (_, data, scheme) => {
   expect(await decode(ktx2File(43, 37, 21, data, scheme))).toEqual(RAMP.pixels);
+});
+
+test.each([
+  ['holds too much', zstdCompressSync(Buffer.concat([RAMP.pixels, RAMP.pixels])), 'too long'],
+  ['holds too little', zstdCompressSync(RAMP.pixels.subarray(4)), 'does not match the stated size'],
+  ['is cut short', fixture('ramp.rgba.zst').subarray(0, -9), 'is damaged'],
+])('a Zstandard level that %s is refused', async (_, data, message) => {
+  await expect(decode(ktx2File(43, 37, 21, data, 2))).rejects.toThrow(message);
 });
 
 test('missing channels are 0, and missing alpha is 1', async () => {

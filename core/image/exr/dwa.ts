@@ -1,6 +1,6 @@
 /** DWAA and DWAB: each channel is stored by cosine transform, by run lengths or plainly deflated, as its name decides. */
 
-import { ByteReader, bufferOf, inflateExactly } from '../bytes.js';
+import { ByteReader, bufferOf, unpackExactly } from '../bytes.js';
 import { fromHalf } from '../half.js';
 import { CosineDecoder } from './dwa-cosine.js';
 import type { Block, Channel } from './header.js';
@@ -41,16 +41,16 @@ export function unpackDwa(packed: Uint8Array, block: Block): Uint8Array {
   if (acCount > dcCount * 63 || runsLength > 2 * block.byteLength) throw new Error(DAMAGED);
 
   if (plain.length > 0) {
-    const source = new ByteReader(inflateExactly(plainData, totalBytes(plain)));
+    const source = new ByteReader(unpackExactly(plainData, totalBytes(plain)));
     for (const { bytes } of plain) bytes.set(source.take(bytes.length));
   }
   if (runs.length > 0) {
-    const source = new ByteReader(expandRuns(inflateExactly(runsData, runsLength), totalBytes(runs)));
+    const source = new ByteReader(expandRuns(unpackExactly(runsData, runsLength), totalBytes(runs)));
     for (const plane of runs) joinBytePlanes(source.take(plane.bytes.length), plane);
   }
   if (cosine.length > 0) {
-    const ac = acDeflated ? wordsOf(inflateExactly(acData, 2 * acCount)) : decodeHuffman(acData, acCount);
-    const dc = wordsOf(fromDifferences(inflateExactly(dcData, 2 * dcCount)));
+    const ac = acDeflated ? wordsOf(unpackExactly(acData, 2 * acCount)) : decodeHuffman(acData, acCount);
+    const dc = wordsOf(fromDifferences(unpackExactly(dcData, 2 * dcCount)));
     const decoder = new CosineDecoder(dc, ac, block.width, block.height);
     for (const group of groupByColor(cosine)) {
       const halves = decoder.decode(group.length, group.length === 3 || !group[0].perceptuallyLinear);

@@ -1,6 +1,6 @@
 /** EXR's RLE, ZIP and PXR24 compression. */
 
-import { inflateExactly } from '../bytes.js';
+import { unpackExactly } from '../bytes.js';
 import { type Block, SampleType } from './header.js';
 
 /** RLE and ZIP compress the even bytes and then the odd ones, each as its difference from the one before. */
@@ -33,13 +33,13 @@ export function unpackRle(packed: Uint8Array, { byteLength }: Block): Uint8Array
 }
 
 export function unpackZip(packed: Uint8Array, { byteLength }: Block): Uint8Array {
-  return fromDifferences(inflateExactly(packed, byteLength));
+  return fromDifferences(unpackExactly(packed, byteLength));
 }
 
 /** Each row of a channel is differences between neighbours, high bytes first. Floats have lost their low byte. */
 export function unpackPxr24(packed: Uint8Array, { width, height, channels, byteLength }: Block): Uint8Array {
   const floatCount = channels.filter(({ type }) => type === SampleType.float).length * width * height;
-  const planes = inflateExactly(packed, byteLength - floatCount);
+  const planes = unpackExactly(packed, byteLength - floatCount);
   const bytes = new Uint8Array(byteLength);
   for (let y = 0, from = 0, to = 0; y < height; y++) {
     for (const { type, size } of channels) {

@@ -1,12 +1,12 @@
 import type { MozJPEGModule as Decoder } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
 import type { MozJPEGModule as Encoder } from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
 import { bufferOf } from '../bytes.js';
-import { EmscriptenCodec, packageFile } from '../emscripten.js';
+import { EmscriptenCodec } from '../emscripten.js';
 import type { ByteImage } from '../types.js';
 import { checkJpegScans } from './markers.js';
 
-const decoder = new EmscriptenCodec<Decoder>(() => packageFile('@jsquash/jpeg/codec/dec/mozjpeg_dec.js'));
-const encoder = new EmscriptenCodec<Encoder>(() => packageFile('@jsquash/jpeg/codec/enc/mozjpeg_enc.js'));
+const decoder = new EmscriptenCodec<Decoder>(() => import.meta.resolve('@jsquash/jpeg/codec/dec/mozjpeg_dec.js'));
+const encoder = new EmscriptenCodec<Encoder>(() => import.meta.resolve('@jsquash/jpeg/codec/enc/mozjpeg_enc.js'));
 
 /** libjpeg's warnings about sloppy headers. After any other, it has made up part of the picture. */
 const HARMLESS = /JFIF revision|Adobe color transform|Invalid SOS parameters|extraneous bytes before marker 0x(?!d\d)/;

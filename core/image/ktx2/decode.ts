@@ -1,4 +1,4 @@
-import { ByteReader, dataViewOf, inflateExactly } from '../bytes.js';
+import { ByteReader, dataViewOf, unpackExactly } from '../bytes.js';
 import { fromHalf } from '../half.js';
 import type { ByteImage, FloatImage } from '../types.js';
 import { type Ktx2Header, readKtx2Header } from './header.js';
@@ -6,8 +6,6 @@ import { type Ktx2Header, readKtx2Header } from './header.js';
 const Supercompression = { none: 0, zstd: 2, zlib: 3 } as const;
 const KEY_VALUE_INDEX = 56;
 const LEVEL_INDEX = 80;
-/** A Zstandard block holds at most 128 KiB and takes at least 4 bytes. */
-const MAX_ZSTD_RATIO = 32768;
 
 /** The finest level. Mips are always made anew, so that every texture gets the same filter. */
 export async function decodeKtx2(bytes: Uint8Array): Promise<ByteImage | FloatImage> {
@@ -31,7 +29,7 @@ export async function decodeLevel(
     format.kind === 'plain'
       ? width * height * format.channels * format.sampleBytes
       : Math.ceil(width / 4) * Math.ceil(height / 4) * format.blockBytes;
-  const data = await unpack(stored, header.supercompression, faceBytes * faces);
+  const data = unpack(stored, header.supercompression, faceBytes * faces);
   if (data.length !== faceBytes * faces) throw new Error(`level ${level} is damaged or has the wrong size`);
   const parts = Array.from({ length: faces }, (_, face) => data.subarray(face * faceBytes, (face + 1) * faceBytes));
   if (format.kind === 'plain') return parts.map((part) => expandTexels(part, width, height, format));
@@ -39,14 +37,11 @@ export async function decodeLevel(
   return parts.map((part) => decodeBlocks(part, width, height, format));
 }
 
-async function unpack(stored: Uint8Array, scheme: number, length: number): Promise<Uint8Array> {
+function unpack(stored: Uint8Array, scheme: number, length: number): Uint8Array {
   if (scheme === Supercompression.none) return stored;
-  if (scheme === Supercompression.zlib) return inflateExactly(stored, length);
+  if (scheme === Supercompression.zlib) return unpackExactly(stored, length);
   if (scheme !== Supercompression.zstd) throw new Error(`supercompression scheme ${scheme} is not supported`);
-  if (length > stored.length * MAX_ZSTD_RATIO) throw new Error('there is too little data for the stated size');
-  const decoder = new (await import('zstddec')).ZSTDDecoder();
-  await decoder.init();
-  return decoder.decode(stored, length);
+  return unpackExactly(stored, length, { codec: 'zstd' });
 }
 
 /** Missing channels are what a GPU samples: 0 for green and blue, and 1 for alpha. */

@@ -1,4 +1,4 @@
-import zlib from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import { bufferOf, CUT_SHORT } from '../bytes.js';
 
 export const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
@@ -7,10 +7,6 @@ export interface Chunk {
   readonly type: string;
   readonly data: Buffer;
 }
-
-/** Before Node 20.15, zlib gives its CRC-32 only as the trailer of a gzip stream. */
-const crc32: (bytes: Uint8Array) => number =
-  zlib.crc32 ?? ((bytes) => zlib.gzipSync(bytes, { level: 0 }).subarray(-8).readUInt32LE());
 
 /** The chunks of the wanted types, with their checksums verified. Bytes after IEND are ignored. */
 export function readChunks(file: Uint8Array, wanted: readonly string[]): Chunk[] {

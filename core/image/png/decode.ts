@@ -1,4 +1,4 @@
-import { inflateExactly } from '../bytes.js';
+import { unpackExactly } from '../bytes.js';
 import type { ByteImage } from '../types.js';
 import { readChunks } from './chunks.js';
 import { unfilter } from './filters.js';
@@ -67,7 +67,7 @@ function parse(bytes: Uint8Array): Png {
 
 /** Some encoders write rows past the last, which browsers ignore. A bound on them keeps a small file from taking long. */
 function inflateRows(packed: Buffer, length: number, capacity = length): Buffer {
-  return inflateExactly(packed, length, { capacity, surplus: Math.max(length, 65536) });
+  return unpackExactly(packed, length, { capacity, surplus: Math.max(length, 65536) });
 }
 
 /** Nearly every texture. One allocation serves twice: the filtered rows move to its end, and pixels fill it from the start. */
