@@ -43,11 +43,7 @@ export async function loadSceneFrom(input: string, flags: SharedFlags): Promise<
 
 /** Runs `use` with the renderer that the flags ask for, and disposes of it. */
 export async function withRenderer<T>(flags: RendererOptions, use: (renderer: Renderer) => Promise<T>): Promise<T> {
-  const renderer = await createRenderer({ backend: flags.backend, threads: flags.threads });
+  await using renderer = await createRenderer({ backend: flags.backend, threads: flags.threads });
   if (renderer.fallbackReason) warn(`using the CPU, because ${renderer.fallbackReason}`);
-  try {
-    return await use(renderer);
-  } finally {
-    await renderer.dispose();
-  }
+  return await use(renderer);
 }

@@ -1,3 +1,4 @@
+import { type Disposal, disposal } from '../core/disposal.js';
 import { MAX_THREADS } from '../core/engine/protocol.js';
 import { BackendError, InputError } from '../core/errors.js';
 import { finishFrame } from '../core/frame/finish.js';
@@ -16,7 +17,7 @@ export interface RendererOptions {
   readonly threads?: number;
 }
 
-export interface Renderer {
+export interface Renderer extends Disposal {
   readonly backend: Backend['name'];
   /** The adapter, or the thread count. */
   readonly description: string;
@@ -27,7 +28,7 @@ export interface Renderer {
   /** Calls may overlap. */
   render(scene: Scene, options: RenderOptions & { readonly linear: true }): Promise<Required<Frame>>;
   render(scene: Scene, options?: RenderOptions): Promise<Frame>;
-  /** Waits for the renders in progress, then frees the back end. */
+  /** Waits for the renders in progress, then frees the back end. `await using` calls it. */
   dispose(): Promise<void>;
 }
 
@@ -42,10 +43,10 @@ async function gpuBackend(): Promise<Backend> {
 /** A renderer over a back end that the caller has made, such as one with shader functions swapped in. */
 export function rendererOn(backend: Backend, fallbackReason?: string): Renderer {
   const inProgress = new Set<Promise<Frame>>();
-  let disposal: Promise<void> | undefined;
+  let disposed: Promise<void> | undefined;
 
   async function draw(scene: Scene, options?: RenderOptions): Promise<Frame> {
-    if (disposal) throw new BackendError('this renderer has been disposed');
+    if (disposed) throw new BackendError('this renderer has been disposed');
     if (typeof scene?.name !== 'string') throw new InputError('render needs a scene, as `await loadScene()` gives');
     const plan = await planFrame(scene, options, backend.subpixelBits);
     plan.signal?.throwIfAborted();
@@ -66,7 +67,7 @@ export function rendererOn(backend: Backend, fallbackReason?: string): Renderer 
     subpixelBits: backend.subpixelBits,
     fallbackReason,
     render: render as Renderer['render'],
-    dispose: () => (disposal ??= Promise.allSettled(inProgress).then(() => backend.dispose())),
+    ...disposal(() => (disposed ??= Promise.allSettled(inProgress).then(() => backend.dispose()))),
   };
 }
 

@@ -1,3 +1,4 @@
+import { disposal } from '../core/disposal.js';
 import type { Backend, Frame, FramePlan } from '../core/frame/types.js';
 import { type Gpu, openGpu } from './device.js';
 import { clearAhead } from './passes/attachments.js';
@@ -30,7 +31,7 @@ export async function backendOn(gpu: Gpu): Promise<Backend> {
         // An object that failed validation stays invalid, so none may be kept.
         () => resources.cache.clear(),
       ),
-    dispose: () => gpu.dispose(),
+    ...disposal(() => gpu.dispose()),
   };
 }
 

@@ -1,3 +1,4 @@
+import { disposal } from '../core/disposal.js';
 import { holdEngine, withEngine } from '../core/engine/engine.js';
 import { threadCount } from '../core/engine/thread-count.js';
 import type { Backend } from '../core/frame/types.js';
@@ -12,6 +13,6 @@ export function createCpuBackend(options: { readonly threads?: number } = {}): B
     description: threads === 1 ? '1 thread' : `${threads} threads`,
     subpixelBits: SUBPIXEL_BITS,
     render: (plan) => withEngine({ threads, signal: plan.signal }, (session) => renderFrame(session, plan)),
-    dispose: async () => release(),
+    ...disposal(async () => release()),
   };
 }

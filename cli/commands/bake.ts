@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { BackendError } from '../../core/errors.js';
-import { type Environment, type EnvironmentSource, loadEnvironment } from '../../core/ibl/environment.js';
+import { type EnvironmentSource, loadEnvironment } from '../../core/ibl/environment.js';
 import { WRITE_OPTIONS, type WriteEnvironmentOptions, writeEnvironment } from '../../core/ibl/write.js';
 import { createGpuBaker, type GpuBaker } from '../../gpu/bake/baker.js';
 import { addBackendFlags, addBlendFlags, flag, type SharedFlags } from '../flags.js';
@@ -29,13 +29,8 @@ async function gpuBakerFor({ backend = 'cpu' }: Flags): Promise<GpuBaker | undef
 async function bake(input: string, flags: Flags): Promise<void> {
   const { output, format, shadingModel, threads } = flags;
   const source = environmentFrom({ ...flags, env: input }) as EnvironmentSource;
-  const gpu = await gpuBakerFor(flags);
-  let environment: Environment | undefined;
-  try {
-    environment = await (gpu?.loadEnvironment ?? loadEnvironment)(source, { threads });
-  } finally {
-    await gpu?.dispose();
-  }
+  await using gpu = await gpuBakerFor(flags);
+  const environment = await (gpu?.loadEnvironment ?? loadEnvironment)(source, { threads });
   const warnings = environment?.warnings ?? [];
   for (const warning of warnings) warn(warning);
   const files = await writeEnvironment(environment, output, { format, shadingModel, threads });

@@ -1,3 +1,4 @@
+import type { Disposal } from '../disposal.js';
 import type { BakedEnvironment, BrdfTable, CubeLevel } from '../ibl/types.js';
 import { LARGEST_HALF } from '../image/half.js';
 import type { ByteImage } from '../image/types.js';
@@ -144,12 +145,11 @@ export interface Frame extends ByteImage {
 }
 
 /** What `raster` and `gpu` each provide. Calls may overlap. */
-export interface Backend {
+export interface Backend extends Disposal {
   readonly name: 'cpu' | 'gpu';
   /** The adapter, or the thread count. */
   readonly description: string;
   /** The finest vertex grid that it can rasterize. */
   readonly subpixelBits: number;
   render(plan: FramePlan): Promise<Frame>;
-  dispose(): Promise<void>;
 }

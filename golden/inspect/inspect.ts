@@ -96,16 +96,12 @@ async function inspectOnCpu(
 
 export async function inspect(scene: Scene, pixel: Vector2, given: InspectOptions): Promise<Inspection> {
   const { backend, threads, ...asked } = given;
-  const renderer = await createRenderer({ backend, threads });
-  try {
-    if (renderer.backend === 'cpu') return await inspectOnCpu(scene, pixel, asked, threads);
-    const { subpixelBits = renderer.subpixelBits } = resolveOptions(asked, scene?.defaults);
-    const options = { ...asked, subpixelBits, linear: true } as const;
-    const inspection = await inspectOnCpu(scene, pixel, options, threads);
-    const frame = await renderer.render(scene, options);
-    const [linear, bytes] = [frame.linear, frame.pixels].map((values) => pixelOf(values, frame.width, pixel));
-    return { ...inspection, gpu: { adapter: renderer.description, linear, bytes } };
-  } finally {
-    await renderer.dispose();
-  }
+  await using renderer = await createRenderer({ backend, threads });
+  if (renderer.backend === 'cpu') return await inspectOnCpu(scene, pixel, asked, threads);
+  const { subpixelBits = renderer.subpixelBits } = resolveOptions(asked, scene?.defaults);
+  const options = { ...asked, subpixelBits, linear: true } as const;
+  const inspection = await inspectOnCpu(scene, pixel, options, threads);
+  const frame = await renderer.render(scene, options);
+  const [linear, bytes] = [frame.linear, frame.pixels].map((values) => pixelOf(values, frame.width, pixel));
+  return { ...inspection, gpu: { adapter: renderer.description, linear, bytes } };
 }

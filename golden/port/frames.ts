@@ -147,8 +147,8 @@ export async function checkInFrames(
     throw new InputError(`a frame can check only these terms: ${[...SWAPS.keys()].join(', ')}`);
 
   const shader = await loadShader(input, { language });
-  const gpu = name === 'gpu' ? await (await import('../../gpu/backend.js')).createGpuBackend() : undefined;
-  const reference = createCpuBackend({ threads });
+  await using gpu = name === 'gpu' ? await (await import('../../gpu/backend.js')).createGpuBackend() : undefined;
+  await using reference = createCpuBackend({ threads });
   const notes = new Set<string>();
   const run = {
     shader,
@@ -160,18 +160,14 @@ export async function checkInFrames(
     notes,
   };
   const frames: PortFrame[] = [];
-  try {
-    for (const { term, expression } of checks) {
-      const swap = SWAPS.get(term);
-      if (!swap) {
-        notes.add(`${term} has no place in a frame, and is not checked in one.`);
-        continue;
-      }
-      const [expected, actual] = await drawPair(run, { term, expression }, swap);
-      frames.push({ term, expression, expected, actual, tolerance, comparison: compare(expected, actual, tolerance) });
+  for (const { term, expression } of checks) {
+    const swap = SWAPS.get(term);
+    if (!swap) {
+      notes.add(`${term} has no place in a frame, and is not checked in one.`);
+      continue;
     }
-  } finally {
-    await Promise.all([reference.dispose(), gpu?.dispose()]);
+    const [expected, actual] = await drawPair(run, { term, expression }, swap);
+    frames.push({ term, expression, expected, actual, tolerance, comparison: compare(expected, actual, tolerance) });
   }
   return { pass: frames.every(({ comparison }) => comparison.pass), frames, notes: [...notes] };
 }

@@ -86,10 +86,8 @@ async function diagnoseStage(
     import('../../raster/backend.js'),
   ]);
   const scene = await exported.loadScene(threads);
-  const backend = createCpuBackend({ threads });
-  return diagnose(backend, { scene, options: exported.options, tolerance, failed, passed }).finally(() =>
-    backend.dispose(),
-  );
+  await using backend = createCpuBackend({ threads });
+  return await diagnose(backend, { scene, options: exported.options, tolerance, failed, passed });
 }
 
 function warningsOf({ rendererRevision }: Exported, files: readonly string[], given: readonly Given[]): string[] {

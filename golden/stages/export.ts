@@ -72,14 +72,10 @@ export async function writeExport(scene: Scene, folder: string, given: ExportOpt
     written.push(...(await writeEnvironment(scene.environment, join(folder, dirname(FILES.environment)), how)));
   }
   await writeAtomically(pathOf(FILES.scene), glb);
-  const backend = createCpuBackend({ threads });
-  try {
-    for (const image of STAGE_IMAGES) {
-      const picture = await drawImage(backend, await planImage(exported, { ...options, signal }, image), image);
-      for (const kind of image.formats) await writePicture(pathOf(referenceFile(image, kind)), picture);
-    }
-  } finally {
-    await backend.dispose();
+  await using backend = createCpuBackend({ threads });
+  for (const image of STAGE_IMAGES) {
+    const picture = await drawImage(backend, await planImage(exported, { ...options, signal }, image), image);
+    for (const kind of image.formats) await writePicture(pathOf(referenceFile(image, kind)), picture);
   }
   const manifest = {
     version: 1,

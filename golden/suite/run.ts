@@ -105,7 +105,7 @@ class SuiteRun {
     return [result, section];
   }
 
-  async dispose(): Promise<void> {
+  async [Symbol.asyncDispose](): Promise<void> {
     for (const opened of await Promise.allSettled([this.cpu, this.gpu])) {
       if (opened.status === 'fulfilled') await opened.value?.dispose();
     }
@@ -123,7 +123,7 @@ export async function runCases(
   cases: readonly SuiteCase[],
   options: RunOptions,
 ): Promise<{ results: CaseResult[]; sections: ReportSection[] }> {
-  const run = new SuiteRun(options);
+  await using run = new SuiteRun(options);
   const results: CaseResult[] = [];
   const sections: ReportSection[] = [];
   const load = async ({ scene }: SuiteCase): Promise<Scene> => {
@@ -139,10 +139,6 @@ export async function runCases(
       [results[index], sections[index]] = await run.run(entry, current);
     }
   };
-  try {
-    await Promise.all(Array.from({ length: OVERLAP }, work));
-  } finally {
-    await run.dispose();
-  }
+  await Promise.all(Array.from({ length: OVERLAP }, work));
   return { results, sections };
 }

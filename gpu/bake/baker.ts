@@ -1,3 +1,4 @@
+import { type Disposal, disposal } from '../../core/disposal.js';
 import {
   type Environment,
   type EnvironmentOptions,
@@ -6,12 +7,11 @@ import {
 } from '../../core/ibl/environment.js';
 
 /** Bakes with WebGPU compute shaders, for environments that keep changing. The result works on either back end. */
-export interface GpuBaker {
+export interface GpuBaker extends Disposal {
   /** The adapter. */
   readonly description: string;
   /** As the function of that name, except that nothing is remembered or cached. */
   loadEnvironment(source: EnvironmentSource, options?: EnvironmentOptions): Promise<Environment | undefined>;
-  dispose(): Promise<void>;
 }
 
 /** Rejects with a `BackendError` when there is no adapter. */
@@ -22,6 +22,6 @@ export async function createGpuBaker(): Promise<GpuBaker> {
   return {
     description: gpu.description,
     loadEnvironment: (source, options) => loadEnvironmentWith(baker, source, options),
-    dispose: () => gpu.dispose(),
+    ...disposal(() => gpu.dispose()),
   };
 }

@@ -62,22 +62,18 @@ function digest({ buffer, byteOffset, byteLength }) {
 
 /** For each render, `scene/name` gives the hash of its pixels and the hash of its floats. */
 export async function hashJobs(jobs, threads) {
-  const renderer = await createRenderer({ threads });
+  await using renderer = await createRenderer({ threads });
   const baked = new Map();
   const hashes = {};
-  try {
-    for (const { name, source, environment, renders } of jobs) {
-      // A cache on disk would hand one runtime's bake to the next.
-      const options = { environment: baked.get(environment) ?? environment, environmentCache: false, threads };
-      const scene = await loadScene(source, options);
-      if (environment) baked.set(environment, scene.environment);
-      for (const [label, render] of Object.entries(renders)) {
-        const frame = await renderer.render(scene, { ...SIZE, ...render, linear: true });
-        hashes[`${name}/${label}`] = `${digest(frame.pixels)} ${digest(frame.linear)}`;
-      }
+  for (const { name, source, environment, renders } of jobs) {
+    // A cache on disk would hand one runtime's bake to the next.
+    const options = { environment: baked.get(environment) ?? environment, environmentCache: false, threads };
+    const scene = await loadScene(source, options);
+    if (environment) baked.set(environment, scene.environment);
+    for (const [label, render] of Object.entries(renders)) {
+      const frame = await renderer.render(scene, { ...SIZE, ...render, linear: true });
+      hashes[`${name}/${label}`] = `${digest(frame.pixels)} ${digest(frame.linear)}`;
     }
-  } finally {
-    await renderer.dispose();
   }
   return hashes;
 }

@@ -37,7 +37,7 @@ async function draw(bytes, renderer, environment) {
 export async function runTrials(first, count) {
   const seeds = await makeSeeds();
   const environment = await loadEnvironment({ color: [1, 1, 1] }, { threads: 1 });
-  const renderer = await createRenderer({ threads: 1 });
+  await using renderer = await createRenderer({ threads: 1 });
   const tally = { pictures: 0, refusals: 0, failures: [], slowest: { number: first, cpuMs: 0 } };
   for (let number = first; number < first + count; number++) {
     const before = process.cpuUsage();
@@ -51,6 +51,5 @@ export async function runTrials(first, count) {
     const { user, system } = process.cpuUsage(before);
     if ((user + system) / 1000 > tally.slowest.cpuMs) tally.slowest = { number, cpuMs: (user + system) / 1000 };
   }
-  await renderer.dispose();
   return tally;
 }

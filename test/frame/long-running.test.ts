@@ -94,6 +94,16 @@ describe('a long-lived renderer', () => {
     expect(events).toEqual(['render', 'dispose']);
     await expect(brief.render(scenes[1])).rejects.toThrow('disposed');
   });
+
+  it('is disposed at the end of an `await using` block', async () => {
+    let escaped;
+    {
+      await using brief = await createRenderer();
+      escaped = brief;
+      expect((await brief.render(scenes[1], { width: 8, height: 8 })).width).toBe(8);
+    }
+    await expect(escaped.render(scenes[1])).rejects.toThrow('disposed');
+  });
 });
 
 it.each([{ backend: 'vulkan' }, { threads: 0 }, { thread: 2 }])('createRenderer refuses %j', async (options) => {

@@ -49,7 +49,7 @@ test.skipIf(!hasGpu)("the GPU's bake agrees with the CPU's", async () => {
   const sunny = imageOf(400, 200, (x, y) =>
     x === 70 && y === 60 ? [3e5, 2e5, 1e5] : [1 + (x % 50) / 10, 2, 3 - y / 100],
   );
-  const baker = await createGpuBaker();
+  await using baker = await createGpuBaker();
   for (const source of [sunny, { faces: facesFrom(16, gradient) }]) {
     const [cpu, gpu] = [
       await loadEnvironment(source, { threads: 1 }),
@@ -66,5 +66,4 @@ test.skipIf(!hasGpu)("the GPU's bake agrees with the CPU's", async () => {
     }
   }
   await expect(baker.loadEnvironment(panoramaOf(4, () => [NaN, 0, 0]))).rejects.toThrow(/is NaN/);
-  await baker.dispose();
 });
