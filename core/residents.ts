@@ -1,5 +1,3 @@
-import { memo } from './memo.js';
-
 export interface Contents {
   readonly value: unknown;
   readonly bytes: number;
@@ -71,7 +69,7 @@ export class Residents {
 
   add(owner: object, tag: string, contents: Contents): Resident {
     const resident = new Resident(new WeakRef(owner), tag, contents);
-    memo(this.byOwner, owner, () => new Map()).set(tag, resident);
+    this.byOwner.getOrInsertComputed(owner, () => new Map()).set(tag, resident);
     this.use(resident);
     return resident;
   }

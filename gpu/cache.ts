@@ -1,4 +1,3 @@
-import { memo } from '../core/memo.js';
 import { type Resident, Residents } from '../core/residents.js';
 
 /** What a resource is made from. Objects count by identity. */
@@ -40,6 +39,6 @@ export class ResourceCache extends Residents {
   }
 
   private idOf(object: object): number {
-    return memo(this.ids, object, () => this.nextId++);
+    return this.ids.getOrInsertComputed(object, () => this.nextId++);
   }
 }

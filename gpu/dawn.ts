@@ -1,5 +1,4 @@
 import { BackendError, messageOf } from '../core/errors.js';
-import { memo } from '../core/memo.js';
 import { exposeVulkanDriver } from './vulkan.js';
 
 interface DawnPackage {
@@ -20,7 +19,7 @@ const instances = new Map<string, GPU>();
 export async function dawnInstance(options: readonly string[] = []): Promise<GPU> {
   loaded ??= loadDawn();
   const dawn = await loaded;
-  return memo(instances, options.join(), () => dawn.create([...options]));
+  return instances.getOrInsertComputed(options.join(), () => dawn.create([...options]));
 }
 
 async function loadDawn(): Promise<DawnPackage> {

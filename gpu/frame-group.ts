@@ -1,6 +1,5 @@
 import type { FramePlan } from '../core/frame/types.js';
 import { cos, sin } from '../core/math/elementary.js';
-import { memo } from '../core/memo.js';
 import type { Light } from '../core/scene/posed.js';
 import { changingBuffer } from './bindings.js';
 import { brdfTableBinding, cubeBinding } from './lighting-textures.js';
@@ -21,7 +20,9 @@ const packedLights = new WeakMap<readonly Light[], ArrayBuffer>();
 /** The first two bindings of frame.wgsl. */
 export function viewAndLights(resources: Resources, plan: FramePlan): Binding[] {
   const uniforms = packStructs('Frame', [frameValues(plan)]);
-  const lights = memo(packedLights, plan.lights, () => packStructs('Light', plan.lights.map(lightValues)));
+  const lights = packedLights.getOrInsertComputed(plan.lights, () =>
+    packStructs('Light', plan.lights.map(lightValues)),
+  );
   return [
     changingBuffer(resources, 'frame', 'uniform', uniforms),
     changingBuffer(resources, 'lights', 'read-only-storage', lights),

@@ -25,11 +25,8 @@ export function cubeBinding(resources: Resources, sampling: Sampling, levels = B
         const bytesPerRow = (size + 2) * 8;
         const layout = { offset: strict ? 0 : bytesPerRow + 8, bytesPerRow, rowsPerImage: size + 2 };
         const kept = strict ? size + 2 : size;
-        resources.device.queue.writeTexture({ texture, mipLevel }, new Float16Array(texels), layout, [
-          kept,
-          kept,
-          FACES,
-        ]);
+        const halves = new Float16Array(texels).buffer;
+        resources.device.queue.writeTexture({ texture, mipLevel }, halves, layout, [kept, kept, FACES]);
       }
     },
   );
@@ -43,7 +40,7 @@ export function brdfTableBinding(resources: Resources, sampling: Sampling, table
   const shape = { size, format: strict ? 'rgba32float' : 'rgba16float', usage: sampledUsage() } as const;
   const stored = resources.texture(['brdf', table], shape, (texture) => {
     const floats = Float32Array.from(table.texels, (value) => value / BRDF_TABLE_ONE);
-    const texels = strict ? floats : new Float16Array(floats);
+    const texels = (strict ? floats : new Float16Array(floats)).buffer;
     resources.device.queue.writeTexture({ texture }, texels, { bytesPerRow: texels.byteLength / table.size }, [
       ...size,
     ]);

@@ -1,5 +1,4 @@
 import { type FramePlan, MAX_RADIANCE } from '../core/frame/types.js';
-import { memo } from '../core/memo.js';
 import { type Material, TEXTURE_SLOTS, type TextureSlot } from '../core/scene/material.js';
 import type { Key } from './cache.js';
 import { fitsGBuffer, G_BUFFER_FORMAT, G_BUFFER_TARGETS } from './g-buffer.js';
@@ -128,8 +127,8 @@ export class SurfaceStates {
   }
 
   of(material: Material, geometry: Geometry): SurfaceState {
-    const byFormat = memo(this.known, material, () => new Map());
-    return memo(byFormat, geometry.format, () => this.lookUp(material, geometry));
+    const byFormat = this.known.getOrInsertComputed(material, () => new Map());
+    return byFormat.getOrInsertComputed(geometry.format, () => this.lookUp(material, geometry));
   }
 
   private lookUp(material: Material, { attributes, format }: Geometry): SurfaceState {

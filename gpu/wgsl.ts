@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { memo } from '../core/memo.js';
 import { PACKAGE_ROOT } from './vulkan.js';
 
 const sources = new Map<string, string>();
@@ -11,7 +10,7 @@ export function wgsl(...names: readonly string[]): string {
 }
 
 function sourceOf(name: string): string {
-  return memo(sources, name, () => readFileSync(join(PACKAGE_ROOT, 'gpu/wgsl', `${name}.wgsl`), 'utf8'));
+  return sources.getOrInsertComputed(name, () => readFileSync(join(PACKAGE_ROOT, 'gpu/wgsl', `${name}.wgsl`), 'utf8'));
 }
 
 /** Declares the constants that specialise a shader. The driver removes the branches that they rule out. */

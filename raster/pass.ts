@@ -4,7 +4,6 @@ import type { Session } from '../core/engine/engine.js';
 import { InputError } from '../core/errors.js';
 import { type FramePlan, runsOf, type View } from '../core/frame/types.js';
 import { Bound, fixed, int, Table } from '../core/kernel/index.js';
-import { memo } from '../core/memo.js';
 import type { Material } from '../core/scene/material.js';
 import type { Draw } from '../core/scene/posed.js';
 import type { Region } from '../core/texture/window.js';
@@ -66,7 +65,7 @@ async function bindShaders(
   const known = new Map<Material, Map<VertexLayout, number>>();
   for (const [index, { material }] of draws.entries()) {
     const { layout } = meshes[index];
-    const byLayout = memo(known, material, () => new Map());
+    const byLayout = known.getOrInsertComputed(material, () => new Map());
     let shader = byLayout.get(layout);
     if (shader === undefined) {
       shader = shaders.push(await bindShader(session, pass, material, layout, index >= pass.solid.length)) - 1;

@@ -1,6 +1,5 @@
 import { compileKernel } from '../kernel/module.js';
 import type { Kernel, Stored } from '../kernel/parameters.js';
-import { memo } from '../memo.js';
 import type { Pool } from './pool.js';
 
 /** Past this many compiled kernels, the next session starts afresh, so that one-off kernels do not pile up. */
@@ -21,12 +20,12 @@ export class Programs {
   }
 
   shapeOf(features: string): number {
-    return memo(this.shapes, features, () => this.shapes.size);
+    return this.shapes.getOrInsertComputed(features, () => this.shapes.size);
   }
 
   slotOf<P>(kernel: Kernel<P>, { shape, value }: Stored<P>): number {
-    const byShape = memo(this.slots, kernel, () => new Map());
-    return memo(byShape, shape, () => {
+    const byShape = this.slots.getOrInsertComputed(kernel, () => new Map());
+    return byShape.getOrInsertComputed(shape, () => {
       this.pool.install(this.count, compileKernel(kernel, value));
       return this.count++;
     });

@@ -1,6 +1,5 @@
 import type { Bounds, Vector3 } from '../math/types.js';
 import { combine, length } from '../math/vector.js';
-import { memo } from '../memo.js';
 import type { Draw } from '../scene/posed.js';
 
 export interface Sphere {
@@ -24,7 +23,7 @@ const drawnFlags = new WeakMap<Uint32Array, Uint8Array>();
 
 /** Primitives may share one vertex buffer, so a draw can hold vertices that it does not show. */
 function drawnVertices({ indices, positions }: Draw): Uint8Array {
-  return memo(drawnFlags, indices, () => {
+  return drawnFlags.getOrInsertComputed(indices, () => {
     const flags = new Uint8Array(positions.length / 3);
     for (let i = 0; i < indices.length; i++) flags[indices[i]] = 1;
     return flags;

@@ -1,9 +1,9 @@
 import { InputError } from '../errors.js';
 import { brdfTable } from '../ibl/environment.js';
 import { srgbToLinear } from '../image/srgb.js';
+import { keepRecent } from '../keep-recent.js';
 import { exp2, pow, radians } from '../math/elementary.js';
 import type { Vector4 } from '../math/types.js';
-import { keepRecent, memo } from '../memo.js';
 import type { Scene } from '../scene/load.js';
 import { poseScene } from '../scene/pose.js';
 import type { PosedScene } from '../scene/posed.js';
@@ -33,7 +33,7 @@ function newSight(scene: PosedScene, options: CameraOptions, sceneName: string):
 
 function sightOf(scene: PosedScene, options: CameraOptions, sceneName: string): Sight {
   const { width, height, camera, orbit } = options;
-  const sights = memo(recentSights, scene, () => new Map());
+  const sights = recentSights.getOrInsertComputed(scene, () => new Map());
   const key = JSON.stringify([width, height, camera, orbit]);
   return keepRecent(sights, key, sights.get(key) ?? newSight(scene, options, sceneName), SIGHTS_KEPT);
 }

@@ -1,5 +1,4 @@
 /** KHR_draco_mesh_compression, in memory proportional to what the accessors declare: a stream's own counts are not trusted. */
-import { memo } from '../memo.js';
 import type { Budget } from '../scene/limits.js';
 import type { Shape, Stored } from './accessor.js';
 import { createDracoModule, type DracoModule } from './draco-module.js';
@@ -26,7 +25,10 @@ function streamsOf(primitives: readonly Field[], views: readonly View[], shapes:
   const streams = new Map<View, Stream>();
   for (const primitive of primitives) {
     const field = primitive.extension(DRACO);
-    const { outputs } = memo(streams, field.get('bufferView').pick(views), () => ({ field, outputs: new Map() }));
+    const { outputs } = streams.getOrInsertComputed(field.get('bufferView').pick(views), () => ({
+      field,
+      outputs: new Map(),
+    }));
     const ids = field.get('attributes');
     for (const name of ids.keys()) {
       const shape = primitive.get('attributes').get(name).pickIfPresent(shapes);

@@ -1,4 +1,3 @@
-import { memo } from '../memo.js';
 import { uvSetsOf } from '../scene/complete.js';
 import type { Influences, MorphTarget, Primitive } from '../scene/graph.js';
 import type { Budget } from '../scene/limits.js';
@@ -86,7 +85,7 @@ export class MeshReader {
   }
 
   primitivesOf(mesh: Field): Primitive[] {
-    return memo(this.meshes, mesh, () =>
+    return this.meshes.getOrInsertComputed(mesh, () =>
       mesh
         .get('primitives')
         .items()
@@ -96,7 +95,7 @@ export class MeshReader {
 
   private material(reference: Field): Material {
     const field = reference.pickIfPresent(this.materialFields) ?? this.defaultMaterial;
-    return memo(this.materials, field, () => readMaterial(field, this.readTexture));
+    return this.materials.getOrInsertComputed(field, () => readMaterial(field, this.readTexture));
   }
 
   private variantMaterials(primitive: Field): Map<string, Material> {

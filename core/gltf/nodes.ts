@@ -1,4 +1,3 @@
-import { memo } from '../memo.js';
 import type { SceneNode, Skin, Transform } from '../scene/graph.js';
 import type { Budget } from '../scene/limits.js';
 import { IDENTITY, sameNumbers } from '../scene/transform.js';
@@ -33,7 +32,7 @@ export function readNodes(
   const lights = root.extension('KHR_lights_punctual').get('lights').items();
   const weightLists = new Map<Field, number[]>();
   const weightsOf = (owner: Field): number[] =>
-    memo(weightLists, owner, () =>
+    weightLists.getOrInsertComputed(owner, () =>
       owner
         .get('weights')
         .items()
@@ -65,7 +64,7 @@ export function readNodes(
     const node = nodes[Number(field.key)];
     const skin = field.get('skin').pickIfPresent(skinFields);
     if (!skin || !node.primitives) continue;
-    node.skin = memo(skins, skin, () => readSkin(skin, nodes, accessors));
+    node.skin = skins.getOrInsertComputed(skin, () => readSkin(skin, nodes, accessors));
     checkJoints(field, node.primitives, node.skin);
   }
   return nodes;

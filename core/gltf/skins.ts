@@ -1,4 +1,3 @@
-import { memo } from '../memo.js';
 import type { Primitive, SceneNode, Skin } from '../scene/graph.js';
 import { IDENTITY } from '../scene/transform.js';
 import type { Accessor } from './accessor.js';
@@ -34,7 +33,7 @@ function highestJoint(primitives: readonly Primitive[]): number {
 }
 
 export function checkJoints(node: Field, primitives: readonly Primitive[], { joints }: Skin): void {
-  const highest = memo(highestJoints, primitives, () => highestJoint(primitives));
+  const highest = highestJoints.getOrInsertComputed(primitives, () => highestJoint(primitives));
   if (highest >= joints.length)
     node.fail(`its mesh uses joint ${highest}, which is out of range; its skin has ${joints.length}`);
 }

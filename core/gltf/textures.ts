@@ -1,6 +1,5 @@
 import { quote } from '../errors.js';
 import type { ByteImage } from '../image/types.js';
-import { memo } from '../memo.js';
 import type { Sampler } from '../scene/material.js';
 import type { PendingImages } from '../scene/pending-images.js';
 import type { Resources } from '../scene/resources.js';
@@ -40,7 +39,7 @@ export function textureReader(
 
   const imageOf = (image: Field): ByteImage => {
     const source = image.get('uri').text() ?? image.get('bufferView').pick(views);
-    return memo(bySource, source, () => {
+    return bySource.getOrInsertComputed(source, () => {
       if (typeof source !== 'string') return pending.add(`${root.place}: ${image.label}`, async () => source.bytes);
       const name = /^data:/i.test(source) ? image.label : `${image.path} ${quote(source)}`;
       return pending.add(`${root.place}: ${name}`, () => resources.readUri(source, image.place));

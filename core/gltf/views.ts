@@ -1,5 +1,4 @@
 import { messageOf } from '../errors.js';
-import { memo } from '../memo.js';
 import type { Budget } from '../scene/limits.js';
 import type { Resources } from '../scene/resources.js';
 import type { Field } from './field.js';
@@ -71,7 +70,7 @@ export async function readViews(
     const buffer = range.get('buffer').pick(buffers);
     const start = range.get('byteOffset').whole() ?? 0;
     const end = start + (range.get('byteLength').whole() ?? range.get('byteLength').missing());
-    const bytes = await memo(loaded, buffer, () => load(buffer));
+    const bytes = await loaded.getOrInsertComputed(buffer, () => load(buffer));
     if (end > bytes.length) range.fail(`it ends at byte ${end} of a buffer that has ${bytes.length}`);
     return bytes.subarray(start, end);
   };

@@ -1,4 +1,5 @@
 /** The last few environments that were loaded in this process, so that many scenes share one bake and one upload. */
+import { keepRecent } from '../keep-recent.js';
 import type { Environment } from './types.js';
 
 type Entry = Omit<Environment, 'warnings'>;
@@ -10,10 +11,7 @@ const recent = new Map<string, Promise<Entry>>();
 
 export async function remembered(key: string, create: () => Promise<Entry>): Promise<Entry> {
   const known = recent.get(key);
-  const entry = known ?? create();
-  recent.delete(key);
-  recent.set(key, entry);
-  if (recent.size > KEPT) recent.delete([...recent.keys()][0]);
+  const entry = keepRecent(recent, key, known ?? create(), KEPT);
   try {
     return await entry;
   } catch (error) {

@@ -4,7 +4,6 @@ import { LocalMemory } from '../engine/local-memory.js';
 import type { CompiledKernel } from '../engine/protocol.js';
 import { compileKernel } from '../kernel/module.js';
 import { type Kernel, packParameters } from '../kernel/parameters.js';
-import { memo } from '../memo.js';
 
 /** Parameters lie below this address. Nothing above it lasts across an `await`. */
 export const BENCH_START = 256;
@@ -30,7 +29,9 @@ export function takeFromBench(address: number, count: number): Buffer {
 /** Runs jobs 0 to `jobCount` - 1 in order. */
 export function runOnBench<P>(kernel: Kernel<P>, parameters: P, jobCount = 1): void {
   const { words, features } = packParameters(parameters);
-  const run = memo(compiled, kernel.name + features, () => memory.load(compileKernel(kernel, parameters)));
+  const run = compiled.getOrInsertComputed(kernel.name + features, () =>
+    memory.load(compileKernel(kernel, parameters)),
+  );
   memory.ints.subarray(0, BENCH_START / 4).set(words);
   for (let job = 0; job < jobCount; job++) run(0, job);
 }

@@ -3,7 +3,6 @@
 import { sphereAround } from '../frame/extent.js';
 import type { Vector3 } from '../math/types.js';
 import { combine, cross, dot, length } from '../math/vector.js';
-import { memo } from '../memo.js';
 import type { Draw } from '../scene/posed.js';
 
 export interface Meshlet {
@@ -90,5 +89,5 @@ function build(draw: Draw): Meshlet[] {
 const built = new WeakMap<Draw, Meshlet[]>();
 
 export function meshletsOf(draw: Draw): readonly Meshlet[] {
-  return memo(built, draw, () => build(draw));
+  return built.getOrInsertComputed(draw, () => build(draw));
 }

@@ -1,6 +1,5 @@
 import { InputError } from '../errors.js';
 import { acos, sin } from '../math/elementary.js';
-import { memo } from '../memo.js';
 import type { Animation, Channel, SceneNode } from './graph.js';
 
 export type AnimatedProperties = Pick<SceneNode, Channel['path']>;
@@ -87,7 +86,10 @@ export function playedAnimations(
 export function animate(animations: readonly Animation[], time: number): Map<SceneNode, AnimatedProperties> {
   const animated = new Map<SceneNode, AnimatedProperties>();
   for (const channel of animations.flatMap(({ channels }) => channels)) {
-    const properties: Partial<Record<Channel['path'], readonly number[]>> = memo(animated, channel.node, () => ({}));
+    const properties: Partial<Record<Channel['path'], readonly number[]>> = animated.getOrInsertComputed(
+      channel.node,
+      () => ({}),
+    );
     properties[channel.path] = sample(channel, time);
   }
   return animated;

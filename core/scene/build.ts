@@ -1,7 +1,6 @@
 import { InputError } from '../errors.js';
 import { cos, radians, sin } from '../math/elementary.js';
 import type { Vector4 } from '../math/types.js';
-import { memo } from '../memo.js';
 import type { OpenScene, ReadContext } from './assemble.js';
 import { createLight } from './create-light.js';
 import { createMaterial } from './create-material.js';
@@ -104,10 +103,10 @@ export function buildNodes(description: SceneDescription, place: string, budget:
     budget.check('nodeDepth', depth, place);
     budget.spend('nodes', 1, place);
     const { mesh } = given;
-    const material = memo(materials, given.material, () => createMaterial(given.material));
+    const material = materials.getOrInsertComputed(given.material, () => createMaterial(given.material));
     const geometry =
       mesh &&
-      memo(geometries, mesh, () => {
+      geometries.getOrInsertComputed(mesh, () => {
         const where = `${place}: ${path}.mesh`;
         if ('shape' in mesh) budget.spend('geometryBytes', shapeBytes(mesh), where);
         const whole = geometryOf('shape' in mesh ? shapeMesh(mesh) : mesh, where);

@@ -1,4 +1,3 @@
-import { memo } from '../memo.js';
 import type { Geometry } from './graph.js';
 import type { Material } from './material.js';
 import { writeUnit } from './transform.js';
@@ -30,9 +29,9 @@ function unmappedForm({ anisotropy: _anisotropy, ...material }: Material): Mater
 /** glTF draws points and lines unlit when they have no normals, and without normal maps when they have no tangents. */
 export function materialFor(geometry: Geometry, material: Material): Material {
   if (geometry.topology === 'triangles' || material.unlit) return material;
-  if (!geometry.normals) return memo(unlitForms, material, () => unlitForm(material));
+  if (!geometry.normals) return unlitForms.getOrInsertComputed(material, () => unlitForm(material));
   if (geometry.tangents || tangentUvSet(material) === undefined) return material;
-  return memo(unmappedForms, material, () => unmappedForm(material));
+  return unmappedForms.getOrInsertComputed(material, () => unmappedForm(material));
 }
 
 /** The UV set that orients the material's tangents, if it needs any. */
@@ -48,7 +47,7 @@ const needs = new WeakMap<Material, string>();
 
 /** Equal for materials that need the same attributes. */
 export function needsOf(material: Material): string {
-  return memo(needs, material, () => `${material.unlit} ${tangentUvSet(material)} ${uvSetsOf(material)}`);
+  return needs.getOrInsertComputed(material, () => `${material.unlit} ${tangentUvSet(material)} ${uvSetsOf(material)}`);
 }
 
 /** Normals at unit length. One that is zero takes the direction of a triangle that uses it. */

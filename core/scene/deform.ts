@@ -1,5 +1,4 @@
 import type { Matrix4 } from '../math/types.js';
-import { memo } from '../memo.js';
 import type { Geometry, Influences, MorphTarget } from './graph.js';
 import { determinant, IDENTITY, writeNormalMatrix, writeUnit } from './transform.js';
 import { checkFinite, reverseWinding } from './vertices.js';
@@ -95,7 +94,7 @@ function emptyLike(geometry: Geometry, matrix: Matrix4): Geometry {
   const mirrored = geometry.topology === 'triangles' && determinant(matrix) < 0;
   return {
     ...geometry,
-    indices: mirrored ? memo(reversedIndices, indices, () => reverseWinding(indices)) : indices,
+    indices: mirrored ? reversedIndices.getOrInsertComputed(indices, () => reverseWinding(indices)) : indices,
     positions: new Float32Array(positions.length),
     normals: normals && new Float32Array(normals.length),
     tangents: tangents && new Float32Array(tangents.length),

@@ -1,4 +1,3 @@
-import { memo } from '../memo.js';
 import type { Channel, SceneGraph, SceneNode, Skin } from './graph.js';
 import type { Budget } from './limits.js';
 
@@ -16,7 +15,7 @@ export function graft(graph: SceneGraph, root: SceneNode, place: string, budget:
     const { skin } = copy;
     if (!skin) continue;
     budget.spend('deformations', skin.joints.length, place);
-    copy.skin = memo(skins, skin, () => ({ ...skin, joints: skin.joints.map(copyOf) }));
+    copy.skin = skins.getOrInsertComputed(skin, () => ({ ...skin, joints: skin.joints.map(copyOf) }));
   }
   return {
     nodes: [root, ...copies.values()],
@@ -33,7 +32,7 @@ export function mergeGraphs(graphs: readonly SceneGraph[]): SceneGraph {
   const animations = new Map<string | number, { name: string; channels: Channel[] }>();
   for (const graph of graphs) {
     for (const [index, { name, channels }] of graph.animations.entries()) {
-      const merged = memo(animations, name || index, () => ({ name, channels: [] }));
+      const merged = animations.getOrInsertComputed(name || index, () => ({ name, channels: [] }));
       for (const channel of channels) merged.channels.push(channel);
     }
   }

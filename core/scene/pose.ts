@@ -1,6 +1,5 @@
 import { InputError } from '../errors.js';
 import type { Bounds, Matrix4 } from '../math/types.js';
-import { memo } from '../memo.js';
 import { animate, durationOf, playedAnimations } from './animation.js';
 import { completeGeometry, needsOf } from './complete.js';
 import { morph, skin, transformGeometry } from './deform.js';
@@ -151,7 +150,7 @@ class Poser {
       : given;
     if (skinned) return completeGeometry(skin(geometry, influences, matrices), material);
     const complete = await completeGeometry(geometry, material);
-    if (geometry === given) memo(this.completed, given, () => new Map()).set(needsOf(material), complete);
+    if (geometry === given) this.completed.getOrInsertComputed(given, () => new Map()).set(needsOf(material), complete);
     return transformGeometry(complete, matrices[0]);
   }
 }
@@ -167,7 +166,7 @@ function graphOf(scene: Scene): SceneGraph {
 /** The scene at one moment, flattened. A repeated call gives the same object. */
 export async function poseScene(scene: Scene, options: PoseOptions = {}): Promise<PosedScene> {
   const graph = graphOf(scene);
-  return memo(posers, graph, () => new Poser(scene.name, graph)).pose(options);
+  return posers.getOrInsertComputed(graph, () => new Poser(scene.name, graph)).pose(options);
 }
 
 /** The time after which the pose no longer changes. */

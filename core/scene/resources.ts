@@ -2,7 +2,6 @@ import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError, quote } from '../errors.js';
 import { fileError, readInput } from '../io/files.js';
-import { memo } from '../memo.js';
 import type { Budget } from './limits.js';
 
 function isInside(folder: string, path: string): boolean {
@@ -74,7 +73,7 @@ export class Resources {
     };
     // The name is checked before the disk is touched, so that errors do not tell which outside files exist.
     const path = confined(await realpath(confined(resolve(this.folder, name))).catch(unreadable));
-    return memo(this.files, path, async () => {
+    return this.files.getOrInsertComputed(path, async () => {
       const status = await stat(path).catch(unreadable);
       // Reading a pipe or a device might never end.
       if (!status.isFile()) throw new InputError(`${where} is not a regular file`);

@@ -5,7 +5,6 @@ import { readContainer } from '../gltf/container.js';
 import type { EnvironmentSource } from '../ibl/environment.js';
 import { imageSize, sniffImage } from '../image/header.js';
 import { validate } from '../io/json.js';
-import { memo } from '../memo.js';
 import type { OpenScene, ReadContext } from './assemble.js';
 import { buildNodes, transformOf } from './build.js';
 import type { SceneGraph } from './graph.js';
@@ -37,7 +36,7 @@ async function readModels(models: readonly Model[], context: ReadContext): Promi
   const placed: SceneGraph[] = [];
   for (const [index, given] of models.entries()) {
     const label = `models[${index}]`;
-    const graph = await memo(graphs, JSON.stringify([given.path, given.scene]), async () => {
+    const graph = await graphs.getOrInsertComputed(JSON.stringify([given.path, given.scene]), async () => {
       const name = `${context.name}: ${label} ${quote(given.path)}`;
       const container = readContainer(await context.resources.readFile(given.path, `${context.name}: ${label}`), name);
       if (!has(container.json, 'asset')) throw new InputError(`${name}: a model must be glTF or GLB`);
@@ -67,7 +66,7 @@ export async function openSceneFile(json: unknown, context: ReadContext): Promis
   }
   const named = new Map<string, ReturnType<typeof images.add>>();
   const image = path.transform((file) =>
-    memo(named, file, () => images.add(`${name}: ${quote(file)}`, () => resources.readFile(file, name))),
+    named.getOrInsertComputed(file, () => images.add(`${name}: ${quote(file)}`, () => resources.readFile(file, name))),
   );
   const schema = sceneSchema(image).extend({
     version: z.literal(VERSION),

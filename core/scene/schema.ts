@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../errors.js';
 import type { ByteImage } from '../image/types.js';
-import { memo } from '../memo.js';
 import type { MaterialDescription, NodeDescription } from './description.js';
 import type { Budget } from './limits.js';
 import { TEXTURE_SLOTS, type TextureSlot } from './material.js';
@@ -40,7 +39,7 @@ export function choose<T>(pick: (value: unknown) => z.ZodType<T>): z.ZodType<T> 
 /** Gives one result for one object, so that a mesh or material that is used twice is still shared afterwards. */
 function shared<T>(schema: z.ZodType<T>): z.ZodType<T> {
   const results = new Map<unknown, z.ZodSafeParseResult<T>>();
-  return parsedBy((value) => memo(results, value, () => schema.safeParse(value)));
+  return parsedBy((value) => results.getOrInsertComputed(value, () => schema.safeParse(value)));
 }
 
 export function has(value: unknown, key: string): boolean {

@@ -2,7 +2,6 @@ import { mat4d } from 'wgpu-matrix';
 import { InputError } from '../errors.js';
 import type { Matrix4, Vector3 } from '../math/types.js';
 import { difference, length } from '../math/vector.js';
-import { memo } from '../memo.js';
 import type { AnimatedProperties } from './animation.js';
 import { movePoints } from './deform.js';
 import type { Geometry, SceneNode, Skin } from './graph.js';
@@ -52,7 +51,7 @@ export class World {
   }
 
   paletteOf(skin: Skin): Matrix4[] {
-    return memo(this.palettes, skin, () => {
+    return this.palettes.getOrInsertComputed(skin, () => {
       const nextMatrix = matrixSupply(skin.joints.length);
       return skin.joints.map((joint, index) =>
         mat4d.multiply(this.matrixOf(joint), skin.inverseBindMatrices[index], nextMatrix()),
@@ -81,7 +80,7 @@ function chooseOrigin(nodes: readonly SceneNode[], world: World): Vector3 {
     if (!node.primitives) continue;
     const placements = node.skin ? [world.paletteOf(node.skin)[0]] : world.instancesOf(node);
     for (const { geometry } of node.primitives) {
-      const ends = memo(localEnds, geometry, () => {
+      const ends = localEnds.getOrInsertComputed(geometry, () => {
         const { min, max } = boundsOf(geometry.positions);
         return Float32Array.of(...min, ...max);
       });

@@ -4,7 +4,6 @@ import { reachOfBox } from '../frame/extent.js';
 import { type Axes, viewThrough } from '../frame/view.js';
 import type { Bounds, Vector3 } from '../math/types.js';
 import { combine, cross, dot, unit } from '../math/vector.js';
-import { memo } from '../memo.js';
 import type { Draw } from '../scene/posed.js';
 import type { MapProjection } from './types.js';
 
@@ -20,7 +19,10 @@ const cutOuts = new WeakMap<Draw, Draw>();
 
 /** A blended surface casts a shadow where it is at least half opaque. */
 function asCutOut(draw: Draw): Draw {
-  return memo(cutOuts, draw, () => ({ ...draw, material: { ...draw.material, alphaMode: 'mask', alphaCutoff: 0.5 } }));
+  return cutOuts.getOrInsertComputed(draw, () => ({
+    ...draw,
+    material: { ...draw.material, alphaMode: 'mask', alphaCutoff: 0.5 },
+  }));
 }
 
 /** Points, lines and glass cast none. */

@@ -3,7 +3,6 @@
 import { cos, sin } from '../math/elementary.js';
 import type { Bounds } from '../math/types.js';
 import { length } from '../math/vector.js';
-import { memo } from '../memo.js';
 import { createMaterial } from '../scene/create-material.js';
 import type { Draw, PosedScene } from '../scene/posed.js';
 
@@ -51,7 +50,7 @@ const grounded = new WeakMap<PosedScene, PosedScene>();
 export function withGround(scene: PosedScene): PosedScene {
   const { bounds, draws } = scene;
   if (!bounds) return scene;
-  return memo(grounded, scene, () => {
+  return grounded.getOrInsertComputed(scene, () => {
     const ground = groundUnder(bounds);
     const { min, max } = ground.bounds;
     return { ...scene, draws: [ground, ...draws], bounds: { min, max: [max[0], bounds.max[1], max[2]] } };

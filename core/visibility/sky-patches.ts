@@ -4,7 +4,6 @@ import { FACES, pointOnFace, texelIndex } from '../ibl/cube.js';
 import type { BakedEnvironment } from '../ibl/types.js';
 import type { Vector3 } from '../math/types.js';
 import { combine, dot, length, unit } from '../math/vector.js';
-import { memo } from '../memo.js';
 import { LUMINANCE } from '../optics/luminance.js';
 
 export interface Patch {
@@ -109,6 +108,6 @@ function split(cells: readonly Cell[], { count, importance, evenShare }: Patchin
 const known = new WeakMap<BakedEnvironment, Map<Patching, Patch[]>>();
 
 export function skyPatches(baked: BakedEnvironment, patching: Patching): Patch[] {
-  const byPatching = memo(known, baked, () => new Map());
-  return memo(byPatching, patching, () => split(cellsOf(baked), patching));
+  const byPatching = known.getOrInsertComputed(baked, () => new Map());
+  return byPatching.getOrInsertComputed(patching, () => split(cellsOf(baked), patching));
 }

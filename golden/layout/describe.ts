@@ -1,4 +1,3 @@
-import { memo } from '../../core/memo.js';
 import type { LayoutCheck, ShaderLayout } from './index.js';
 import { flatten, type TypeLayout } from './packing.js';
 
@@ -41,12 +40,8 @@ export function describeLayout({ structs, bindings }: ShaderLayout): string {
 /** Only a struct's first difference is shown, because the rest mostly follow from it. */
 export function describeLayoutCheck({ pass, differences }: LayoutCheck): string {
   if (pass) return 'The layouts agree.';
-  const byOwner = new Map<string, string[]>();
-  for (const { name, message } of differences) {
-    const [owner] = name.split('.');
-    memo(byOwner, owner, () => []).push(message);
-  }
+  const byOwner = Map.groupBy(differences, ({ name }) => name.split('.')[0]);
   return [...byOwner.values()]
-    .map(([first, ...rest]) => first + (rest.length ? ` (and ${rest.length} more)` : ''))
+    .map(([first, ...rest]) => first.message + (rest.length ? ` (and ${rest.length} more)` : ''))
     .join('\n');
 }

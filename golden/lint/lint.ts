@@ -1,5 +1,4 @@
 import { InputError } from '../../core/errors.js';
-import { memo } from '../../core/memo.js';
 import type { Material } from '../../core/scene/material.js';
 import { poseScene } from '../../core/scene/pose.js';
 import type { Draw } from '../../core/scene/posed.js';
@@ -27,7 +26,7 @@ async function drawsByMaterial(scene: Scene): Promise<Draw[][]> {
     const known = new Set(groups.keys());
     for (const draw of (await poseScene(scene, { variant })).draws) {
       const { textures, unlit } = draw.material;
-      if (draw.topology === 'triangles' && !unlit && !known.has(textures)) memo(groups, textures, () => []).push(draw);
+      if (draw.topology === 'triangles' && !unlit && !known.has(textures)) groups.getOrInsert(textures, []).push(draw);
     }
   }
   return [...groups.values()];

@@ -10,7 +10,6 @@ import {
   storeFloats,
   sub,
 } from '../../core/kernel/index.js';
-import { memo } from '../../core/memo.js';
 import { LocalKernel } from '../compare/local-kernel.js';
 
 /** An opaque sRGB image, one word a pixel with red lowest. */
@@ -115,7 +114,7 @@ export function storeAll(offset: Int, planes: readonly Plane[], values: readonly
 /** Several filters of the same line of a plane. */
 function convolve(offset: Int, plane: Plane, filters: readonly Filter[], step: number): Float[] {
   const values = new Map<number, Float>();
-  const at = (k: number): Float => memo(values, k, () => loadFloats(offset, plane + k * step));
+  const at = (k: number): Float => values.getOrInsertComputed(k, () => loadFloats(offset, plane + k * step));
   const sums: Float[] = filters.map(() => 0);
   for (let k = 0; k <= reachOf(filters); k++) {
     for (const [index, { taps, odd }] of filters.entries()) {

@@ -1,6 +1,5 @@
 /** Changes to a frame's plan. */
 import type { FramePlan } from '../../core/frame/types.js';
-import { memo } from '../../core/memo.js';
 import type { Material } from '../../core/scene/material.js';
 import type { Draw } from '../../core/scene/posed.js';
 
@@ -12,7 +11,7 @@ export function changePlan<Plan extends FramePlan>(plan: Plan, change: (pass: Fr
 export function changeMaterials(plan: FramePlan, change: (material: Material) => Material): FramePlan {
   const materials = new Map<Material, Material>();
   const changeDraw = (draw: Draw): Draw => {
-    const material = memo(materials, draw.material, () => change(draw.material));
+    const material = materials.getOrInsertComputed(draw.material, () => change(draw.material));
     return material === draw.material ? draw : { ...draw, material };
   };
   return changePlan(plan, ({ solid, blended }) => ({ solid: solid.map(changeDraw), blended: blended.map(changeDraw) }));

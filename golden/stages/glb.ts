@@ -3,7 +3,6 @@ import { InputError } from '../../core/errors.js';
 import { encodeImage } from '../../core/image/encode.js';
 import type { ByteImage } from '../../core/image/types.js';
 import { combine } from '../../core/math/vector.js';
-import { memo } from '../../core/memo.js';
 import type { Material, Sampler, TextureBinding } from '../../core/scene/material.js';
 import type { Draw, Light, PosedScene } from '../../core/scene/posed.js';
 import { rigidFrame } from '../../core/scene/transform.js';
@@ -61,7 +60,7 @@ class GlbWriter {
   constructor(private readonly name: string) {}
 
   add(list: string, json: Json): number {
-    return memo(this.lists, list, () => []).push(json) - 1;
+    return this.lists.getOrInsert(list, []).push(json) - 1;
   }
 
   mesh({ name, material, topology, indices, positions, normals, tangents, uvSets, colors }: Draw): number {
@@ -107,7 +106,7 @@ class GlbWriter {
   }
 
   private accessor(values: Float32Array | Uint32Array, size: number, more?: object): number {
-    return memo(this.indices, values, () =>
+    return this.indices.getOrInsertComputed(values, () =>
       this.add('accessors', {
         bufferView: this.view(values, size === 1 ? INDEX_BUFFER : VERTEX_BUFFER),
         componentType: size === 1 ? UNSIGNED_INT : FLOAT,
@@ -120,12 +119,12 @@ class GlbWriter {
 
   private material(material: Material): number {
     const json = (): Json => materialJson(material, (binding) => this.texture(binding), this.extensionsUsed);
-    return memo(this.indices, material, () => this.add('materials', json()));
+    return this.indices.getOrInsertComputed(material, () => this.add('materials', json()));
   }
 
   private texture(binding: TextureBinding): number {
-    const source = memo(this.indices, binding.image, () => this.images.push(binding.image) - 1);
-    return memo(this.indices, binding, () =>
+    const source = this.indices.getOrInsertComputed(binding.image, () => this.images.push(binding.image) - 1);
+    return this.indices.getOrInsertComputed(binding, () =>
       this.add('textures', { source, sampler: this.add('samplers', samplerJson(binding.sampler)) }),
     );
   }

@@ -1,5 +1,5 @@
 import { BackendError, InputError } from '../../core/errors.js';
-import { keepRecent } from '../../core/memo.js';
+import { keepRecent } from '../../core/keep-recent.js';
 import { loadScene, type Scene } from '../../core/scene/load.js';
 import { compareBackends } from '../compare/backends.js';
 import { describeComparison } from '../compare/describe.js';

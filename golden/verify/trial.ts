@@ -1,6 +1,5 @@
 /** One expression run over one term's domain, and what its values can be explained as. */
 import { InputError } from '../../core/errors.js';
-import { memo } from '../../core/memo.js';
 import { loadShader } from '../wgsl/index.js';
 import { Diagnoser, type Fit, type Observation } from './diagnose.js';
 import { type Settings, sweep } from './domain.js';
@@ -48,7 +47,7 @@ export function observe(term: Term, subject: Subject, scope: Scope, all: readonl
 const sweeps = new WeakMap<Scope, Place[]>();
 
 export async function runTrial(term: Term, subject: Subject, scope: Scope): Promise<Trial> {
-  const places = memo(sweeps, scope, () => placesOf(term, scope, sweep(term.axes, term.scatteredCount)));
+  const places = sweeps.getOrInsertComputed(scope, () => placesOf(term, scope, sweep(term.axes, term.scatteredCount)));
   const all = await rowsAt(subject, places);
   const rows = all.filter(({ point, actual }) => !(actual.some(Number.isNaN) && term.isFragile?.(point)));
   // NaN that also comes elsewhere is not rounding's doing.

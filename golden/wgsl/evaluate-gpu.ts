@@ -1,5 +1,4 @@
 /** Runs an expression in a compute shader, with one invocation for each row. */
-import { memo } from '../../core/memo.js';
 import { type Gpu, openGpu } from '../../gpu/device.js';
 import { componentsOf, type Program } from './program.js';
 import { errorAt } from './syntax/source.js';
@@ -89,7 +88,7 @@ export async function evaluateOnGpu(
   shared ??= openGpu();
   const gpu = await shared;
   return gpu.run(async () => {
-    const pipeline = await memo(pipelines, program, () => compile(gpu, program));
+    const pipeline = await pipelines.getOrInsertComputed(program, () => compile(gpu, program));
     const results = Array.from({ length: program.components }, () => new Float32Array(length));
     for (let start = 0; start < length; start += BATCH_ROWS) {
       const rows = Math.min(BATCH_ROWS, length - start);

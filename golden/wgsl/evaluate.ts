@@ -3,7 +3,6 @@
 import { withEngine } from '../../core/engine/engine.js';
 import { InputError } from '../../core/errors.js';
 import * as kernel from '../../core/kernel/index.js';
-import { memo } from '../../core/memo.js';
 import { assertLoopsEnded, checkExpression, floatType, type InputType, type Program, traceProgram } from './program.js';
 import type { Shader } from './shader.js';
 
@@ -43,7 +42,7 @@ function defineEvaluation(program: Program): kernel.Kernel<Job> {
 }
 
 function evaluateOnCpu(program: Program, columns: Record<string, Column[]>, length: number): Promise<Float32Array[]> {
-  const evaluation = memo(kernels, program, () => defineEvaluation(program));
+  const evaluation = kernels.getOrInsertComputed(program, () => defineEvaluation(program));
   return withEngine({ threads: 1 }, async (session) => {
     const upload = (column: Column): kernel.Integer => kernel.int(session.upload(column));
     const inputs = Object.fromEntries(Object.entries(columns).map(([name, parts]) => [name, parts.map(upload)]));

@@ -4,7 +4,6 @@ import type { Expression } from 'wgsl_reflect';
 import { InputError } from '../../core/errors.js';
 import { asVector, trace } from '../../core/kernel/graph.js';
 import { type Float, type Int, loadFloats, loadInts, type Mask, select } from '../../core/kernel/index.js';
-import { memo } from '../../core/memo.js';
 import { Lanes, MAX_ITERATIONS } from './compiler/lanes.js';
 import type { Scalar } from './compiler/scalars.js';
 import { startEvaluation } from './compiler/statements.js';
@@ -101,9 +100,9 @@ const programs = new WeakMap<Shader, Map<string, Program>>();
 
 /** Throws an InputError that gives the place of any fault in the expression, or in the code that it reaches. */
 export function checkExpression(shader: Shader, expression: string, types: InputTypes): Program {
-  const known = memo(programs, shader, () => new Map());
+  const known = programs.getOrInsertComputed(shader, () => new Map());
   const key = JSON.stringify([expression, types]);
-  return memo(known, key, () => firstValid(shader.read(expression, Object.keys(types)), types));
+  return known.getOrInsertComputed(key, () => firstValid(shader.read(expression, Object.keys(types)), types));
 }
 
 export function assertLoopsEnded({ module }: Program, status: number): void {

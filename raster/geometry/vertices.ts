@@ -1,7 +1,6 @@
 /** A draw's vertices and indices in the kernels' memory. */
 
 import type { Session } from '../../core/engine/engine.js';
-import { memo } from '../../core/memo.js';
 import type { Draw } from '../../core/scene/posed.js';
 
 /** Where each attribute starts in a vertex, counted in floats. The position comes first. */
@@ -28,7 +27,7 @@ const layouts = new Map<string, VertexLayout>();
 /** Equal layouts are one object, so that shaders can be looked up by it. */
 function shared(layout: Omit<VertexLayout, 'key'>): VertexLayout {
   const key = JSON.stringify(layout);
-  return memo(layouts, key, () => ({ ...layout, key }));
+  return layouts.getOrInsertComputed(key, () => ({ ...layout, key }));
 }
 
 function interleave(session: Session, draw: Draw): Omit<Mesh, 'indices' | 'triangleCount'> {

@@ -4,7 +4,6 @@ import type { Session } from '../../core/engine/engine.js';
 import type { ByteImage, ColorSpace } from '../../core/image/types.js';
 import { type Fixed, fixed, type Integer, int } from '../../core/kernel/index.js';
 import type { Vector2 } from '../../core/math/types.js';
-import { memo } from '../../core/memo.js';
 import {
   type Material,
   type Sampler,
@@ -80,8 +79,7 @@ export async function placeMaps(
       hasAlpha: slot === 'baseColor' ? alphaMode !== 'opaque' : SLOTS_WITH_ALPHA.includes(slot),
     };
     const { texels, ...levels } = await uploadTexture(session, image, format, sampler);
-    const placement = memo(
-      placements,
+    const placement = placements.getOrInsertComputed(
       placementKey(binding),
       (): Placement => ({
         uvSet: fixed(uvSet),

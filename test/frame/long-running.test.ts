@@ -96,10 +96,9 @@ describe('a long-lived renderer', () => {
   });
 
   it('is disposed at the end of an `await using` block', async () => {
-    let escaped;
+    const escaped = await createRenderer();
     {
-      await using brief = await createRenderer();
-      escaped = brief;
+      await using brief = escaped;
       expect((await brief.render(scenes[1], { width: 8, height: 8 })).width).toBe(8);
     }
     await expect(escaped.render(scenes[1])).rejects.toThrow('disposed');

@@ -5,7 +5,6 @@ import type { ByteImage } from '../../../core/image/types.js';
 import { dot, eachLane, mul, normalize, sub, type Vec3, type Vec4, xyz } from '../../../core/kernel/index.js';
 import { pow } from '../../../core/math/elementary.js';
 import { dot as dotNumbers, unit } from '../../../core/math/vector.js';
-import { memo } from '../../../core/memo.js';
 import type { TextureSlot } from '../../../core/scene/material.js';
 import type { Fragment } from '../../../raster/shading/fragment.js';
 import { fromTangentSpace } from '../../../raster/shading/maps.js';
@@ -110,7 +109,7 @@ function recoded([fault, detail, slots, curve]: (typeof RECODINGS)[number]): Hyp
   const codes = Uint8ClampedArray.from({ length: 256 }, (_, code) => 255 * curve(code / 255));
   const plan: Hypothesis['plan'] = (frame) => {
     const images = new Map<ByteImage, ByteImage>();
-    const recode = (image: ByteImage): ByteImage => memo(images, image, () => withCodes(image, codes));
+    const recode = (image: ByteImage): ByteImage => images.getOrInsertComputed(image, () => withCodes(image, codes));
     return changeMaterials(frame, (material) => {
       const textures = { ...material.textures };
       for (const slot of slots) textures[slot] &&= { ...textures[slot], image: recode(textures[slot].image) };

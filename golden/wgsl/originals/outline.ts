@@ -2,7 +2,6 @@
  * The top-level declarations of GLSL or HLSL, found without parsing their insides. The translators refuse much of a real
  * shader, such as loose uniforms and combined samplers, so they are given only what an expression reaches.
  */
-import { memo } from '../../../core/memo.js';
 import { errorAt, type Source } from '../syntax/source.js';
 
 export interface Piece {
@@ -118,7 +117,7 @@ export function outline(source: Source, language: 'glsl' | 'hlsl'): Outline {
 /** What the given pieces name, what that names in turn, and so on. */
 export function reachedItems({ items }: Outline, roots: readonly Piece[]): Item[] {
   const byName = new Map<string, Item[]>();
-  for (const item of items) for (const name of item.names) memo(byName, name, () => []).push(item);
+  for (const item of items) for (const name of item.names) byName.getOrInsert(name, []).push(item);
   const reached = new Set<Item>([{ kind: 'data', names: [], pieces: roots }]);
   for (const { kind, pieces } of reached) {
     for (const [index, { text }] of pieces.entries()) {
