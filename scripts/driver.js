@@ -1,7 +1,7 @@
 // Makes sure that WebGPU has an adapter, by unpacking a software Vulkan driver into .drivers/ where it has none.
 // Usage, after a build: node scripts/driver.js [lavapipe|swiftshader]. A named driver is unpacked in any case.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempDisposableSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { diagnose, lacksAdapter } from '#dist/gpu/diagnose.js';
 import { chosenManifests, DRIVERS_FOLDER } from '#dist/gpu/vulkan.js';
@@ -39,17 +39,15 @@ function install(name) {
   const folder = join(DRIVERS_FOLDER, name);
   console.log(`Unpacking ${name}, a software Vulkan driver, into ${folder}`);
   mkdirSync(DRIVERS_FOLDER, { recursive: true });
-  const scratch = mkdtempSync(join(DRIVERS_FOLDER, 'download-'));
+  using scratch = mkdtempDisposableSync(join(DRIVERS_FOLDER, 'download-'));
   try {
     rmSync(folder, { recursive: true, force: true });
-    DRIVERS[name](folder, scratch);
+    DRIVERS[name](folder, scratch.path);
     if (!diagnose().chosen) throw new Error('it was unpacked, but WebGPU does not accept it');
     return undefined;
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     return `${name}: ${error.message}`;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
   }
 }
 

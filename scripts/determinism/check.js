@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { changedIn } from './hashes.js';
-import { bun, emulatedArmNode, newestNode, node20, run } from './runtimes.js';
+import { bun, emulatedArmNode, run } from './runtimes.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const ASSETS = resolve(process.env.GOLDRASTER_ASSETS ?? join(ROOT, '../shared/assets'));
@@ -20,8 +20,6 @@ const LEGS = {
   'threads-1': { threads: 1, command: () => [process.execPath] },
   'threads-2': { threads: 2, command: () => [process.execPath] },
   'threads-7': { threads: 7, command: () => [process.execPath] },
-  'node-20': { threads: 3, command: node20 },
-  'node-newest': { threads: 2, command: newestNode },
   bun: { threads: 2, command: bun },
   arm64: { threads: 2, command: emulatedArmNode },
 };
