@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { withEngine } from '../../core/engine/engine.js';
 import { Heap } from '../../core/engine/heap.js';
 import { cpuQuota } from '../../core/engine/thread-count.js';
 import { scratch } from '../support/folder.js';
 
-it('never gives out overlapping blocks, and reuses all that is freed', () => {
+it('never gives out overlapping blocks, and reuses all that is freed', async () => {
   const heap = new Heap();
   const property = fc.property(fc.array(fc.tuple(fc.nat(100_000), fc.option(fc.nat()))), (steps) => {
     const blocks = [];
@@ -20,7 +20,7 @@ it('never gives out overlapping blocks, and reuses all that is freed', () => {
     expect(whole).toBe(64);
     heap.free(whole);
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });
 
 it('keeps an upload between sessions until others crowd it out', async () => {

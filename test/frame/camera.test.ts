@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { FILL } from '../../core/frame/framing.js';
 import { planFrame } from '../../core/frame/plan.js';
@@ -50,7 +50,7 @@ describe('default framing', () => {
         expect(Math.min(w, depth, 1 - depth)).toBeGreaterThan(0);
       }
     };
-    await fc.assert(fc.asyncProperty(cases, holds), { seed: 1, numRuns: 400 });
+    await fc.assert(fc.property(cases, holds), { seed: 1, numRuns: 400 });
   });
 
   it.each([

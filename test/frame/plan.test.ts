@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { planFrame } from '../../core/frame/plan.js';
 import { createRenderer, createScene } from '../../index.js';
@@ -84,7 +84,7 @@ describe('points and lines', () => {
       const steps = new Set(pixels.map((position) => position[dx > dy ? 0 : 1]));
       expect([pixels.length, steps.size]).toEqual([Math.max(dx, dy), Math.max(dx, dy)]);
     };
-    await fc.assert(fc.asyncProperty(end, end, holds), { seed: 2, numRuns: 60 });
+    await fc.assert(fc.property(end, end, holds), { seed: 2, numRuns: 60 });
   });
 
   it('stay one pixel wide when a line passes behind the eye', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../golden/compare/compare.js';
 import { heatMap } from '../../golden/compare/heat-map.js';
@@ -70,7 +70,7 @@ describe('exact comparison', () => {
     expect(compare(a, b)).toMatchObject({ pass: true, covered: 1 });
   });
 
-  it('agrees with the definition on random images, at any size and alignment', () => {
+  it('agrees with the definition on random images, at any size and alignment', async () => {
     const byte = fc.oneof(fc.constantFrom(0, 1, 254, 255), fc.nat(255));
     const edits = fc.array(fc.tuple(fc.nat(), byte), { maxLength: 200 });
     const size = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.constantFrom(128, 131, 190));
@@ -90,10 +90,10 @@ describe('exact comparison', () => {
       });
       expect(fast.bytes.meanBias[0] * slow.covered).toBeCloseTo(slow.red, 6);
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    await fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
-  it('agrees with the definition on random floats, at any size', () => {
+  it('agrees with the definition on random floats, at any size', async () => {
     const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(0, 0.25, 0.26, -3, 1e-4, 900, NaN)), { maxLength: 60 });
     const size = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.constantFrom(64, 101));
     const limits = { absolute: 0.001, relative: 0.05 };
@@ -109,10 +109,10 @@ describe('exact comparison', () => {
       expect(fast.linear.maxAt).toEqual([slow.maxIndex % width, Math.floor(slow.maxIndex / width)]);
       expect(Math.abs(3 * slow.covered * fast.linear.mean - slow.sum)).toBeLessThanOrEqual(1e-5 * slow.sum);
     });
-    fc.assert(property, { seed: 3, numRuns: 100 });
+    await fc.assert(property, { seed: 3, numRuns: 100 });
   });
 
-  it('accounts for every different pixel, whatever the tolerance', () => {
+  it('accounts for every different pixel, whatever the tolerance', async () => {
     const picture = fc
       .uint8Array({ minLength: 144, maxLength: 144 })
       .map((pixels) => ({ width: 6, height: 6, pixels }));
@@ -123,7 +123,7 @@ describe('exact comparison', () => {
       expect(different).toBe(compare(a, b).different);
       expect(failed + excused.colour + excused.masked + excused.outliers + excused.shifted).toBe(different);
     });
-    fc.assert(property, { seed: 2 });
+    await fc.assert(property, { seed: 2 });
   });
 });
 

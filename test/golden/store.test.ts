@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { imageText } from '../../core/image/decode.js';
 import { encodeImage } from '../../core/image/encode.js';
@@ -94,7 +94,7 @@ describe('golden files', () => {
     expect(readdirSync(folder)).toEqual(['a.png']);
   });
 
-  it('stay inside their folder whatever they are called', () => {
+  it('stay inside their folder whatever they are called', async () => {
     expect(goldenPath('g', 'a b/c:\\d')).toBe(join('g', 'a b', 'c%3a%5cd.png'));
     const name = fc
       .array(fc.constantFrom('.', '..', '/', '\\', 'a', '\0', 'C:'), { maxLength: 6 })
@@ -104,7 +104,7 @@ describe('golden files', () => {
       if (isRefused) expect(() => goldenPath('g', text)).toThrow('cannot name a golden');
       else expect(goldenPath('g', text)).toMatch(/^g[/\\][^\0:]+\.png$/);
     });
-    fc.assert(property, { seed: 3 });
+    await fc.assert(property, { seed: 3 });
   });
 });
 

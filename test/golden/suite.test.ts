@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { junitXml } from '../../golden/suite/junit.js';
 import { selectCases } from '../../golden/suite/select.js';
@@ -55,7 +55,7 @@ describe('a suite file', () => {
 describe('selection', () => {
   const suiteOf = (names) => ({ path: 's', cases: names.map((name) => ({ name })) });
 
-  it('shards every case exactly once', () => {
+  it('shards every case exactly once', async () => {
     const size = fc.integer({ min: 1, max: 40 });
     const property = fc.property(size, size, (length, count) => {
       const suite = suiteOf(Array.from({ length }, (_, i) => `${i}`));
@@ -63,7 +63,7 @@ describe('selection', () => {
       expect(shards.flat()).toEqual(suite.cases);
       expect(Math.max(...shards.map((shard) => shard.length))).toBe(Math.ceil(length / count));
     });
-    fc.assert(property, { seed: 4 });
+    await fc.assert(property, { seed: 4 });
   });
 
   it('filters by text or by whole name, and refuses to run nothing', () => {

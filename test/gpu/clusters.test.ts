@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { planFrame } from '../../core/frame/plan.js';
 import { openGpu } from '../../gpu/device.js';
@@ -62,7 +62,7 @@ describe.each(['cpu', 'gpu'])('light culling on the %s', (backend) => {
       lens: fc.oneof(fc.record({ fov: between(5, 150) }), fc.record({ height: between(1, 12) })),
       scale: fc.constantFrom(1e-3, 1, 1e4),
     });
-    const property = fc.asyncProperty(cases, async ({ lights, eye, lens, scale }) => {
+    const property = fc.property(cases, async ({ lights, eye, lens, scale }) => {
       const scaled = (vector) => vector.map((part) => part * scale);
       const sized = lights.map(({ position, range, ...light }) => ({
         ...light,

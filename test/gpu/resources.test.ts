@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { rendererOn } from '../../golden/renderer.js';
 import { backendOn } from '../../gpu/backend.js';
@@ -10,7 +10,7 @@ import { nodeScript } from '../support/process.js';
 
 const MEGABYTE = 1 << 20;
 
-it('keeps what a frame uses, and no more than its allowance besides', () => {
+it('keeps what a frame uses, and no more than its allowance besides', async () => {
   const frames = fc.array(fc.array(fc.integer({ min: 1, max: 12 }), { maxLength: 6 }), { maxLength: 30 });
   const property = fc.property(frames, (sizesByFrame) => {
     const cache = new ResourceCache(20 * MEGABYTE);
@@ -30,7 +30,7 @@ it('keeps what a frame uses, and no more than its allowance besides', () => {
     cache.clear();
     expect(alive.size).toBe(0);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 const renderer = hasGpu && (await createRenderer({ backend: 'gpu' }));

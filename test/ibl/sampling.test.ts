@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withEngine } from '../../core/engine/engine.js';
 import { brdfTable, loadEnvironment } from '../../core/ibl/environment.js';
@@ -56,7 +56,7 @@ async function sampleAll(rows) {
 
 test('the traced lookups agree with those in float64', async () => {
   const between = (min) => fc.integer({ min: min * 1024, max: 1024 }).map((value) => value / 1024);
-  const rows = fc.sample(fc.tuple(between(-1), between(-1), between(-1), between(0)), { ...SEED, numRuns: 2000 });
+  const rows = await fc.sample(fc.tuple(between(-1), between(-1), between(-1), between(0)), { ...SEED, numRuns: 2000 });
   const [specular, irradiance, cube, albedos] = await sampleAll(rows);
   const table = await brdfTable('gltf');
   const each = (lookUp) => rows.flatMap(([x, y, z, roughness]) => lookUp([x, y, z], roughness));
@@ -91,7 +91,7 @@ test('zero, infinite and NaN inputs read real texels', async () => {
   expect(albedos.every((value) => value >= 0 && value <= 1.0001)).toBe(true);
 });
 
-test('every level is continuous across edges and corners', () => {
+test('every level is continuous across edges and corners', async () => {
   const sign = fc.constantFrom(-1, 1);
   const along = fc.oneof(sign, fc.double({ min: -1, max: 1, noNaN: true }));
   const property = fc.property(sign, sign, along, fc.nat(2), (a, b, c, turn) => {
@@ -102,7 +102,7 @@ test('every level is continuous across edges and corners', () => {
       for (const other of others) expect(relativeErrors(other, first).max).toBeLessThan(1e-6);
     }
   });
-  fc.assert(property, { ...SEED, numRuns: 200 });
+  await fc.assert(property, { ...SEED, numRuns: 200 });
 });
 
 test('roughness maps onto the levels and back', () => {
@@ -113,10 +113,10 @@ test('roughness maps onto the levels and back', () => {
   }
 });
 
-test('rounding to a half float agrees with the encoder', () => {
+test('rounding to a half float agrees with the encoder', async () => {
   const property = fc.property(
     fc.float({ min: 0, max: 65504, noNaN: true }),
     (value) => roundToHalf(value) === fromHalf(toHalf(value)),
   );
-  fc.assert(property, { ...SEED, numRuns: 5000 });
+  await fc.assert(property, { ...SEED, numRuns: 5000 });
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeFloatImage, imageText } from '../../core/image/decode.js';
 import { encodeImage } from '../../core/image/encode.js';
@@ -78,7 +78,7 @@ describe('EXR', () => {
       expect(after[3]).toBe(before[3]);
       expect(file.readFloatLE(file.length - 4)).toBe(Math.fround(image.linear[0] * image.linear[3]));
     };
-    await fc.assert(fc.asyncProperty(color, alpha, property), { seed: 1 });
+    await fc.assert(fc.property(color, alpha, property), { seed: 1 });
     expect([
       ...(await roundTrip(
         floatImage(1, 1, () => [Infinity, 2, 3, 0]),
@@ -138,7 +138,7 @@ describe('Radiance HDR', () => {
       });
     };
     const inputs = [fc.integer({ min: 1, max: 300 }), fc.integer(), fc.constantFrom(1, 3, 200)];
-    await fc.assert(fc.asyncProperty(...inputs, property), { seed: 1, numRuns: 40 });
+    await fc.assert(fc.property(...inputs, property), { seed: 1, numRuns: 40 });
   });
 
   test('what the format cannot hold is put over black and clamped', async () => {
@@ -166,7 +166,7 @@ test.skipIf(!hasAssets)('an environment is the same as HDR and as DWAB', async (
 describe('stretches of one value', () => {
   const stretch = fc.tuple(fc.oneof(fc.nat(70), fc.nat(20_000)), fc.boolean(), fc.integer());
 
-  test('are deflated into a stream that zlib reads', () => {
+  test('are deflated into a stream that zlib reads', async () => {
     const property = (stretches) => {
       const parts = stretches.map(([words, isFlat, seed]) =>
         isFlat ? Buffer.alloc(4 * words, noise(4, seed)) : noise(4 * words, seed),
@@ -177,7 +177,7 @@ describe('stretches of one value', () => {
       expect(packed.length).toBeLessThan(data.length - 0.75 * flatBytes + 64);
       expect(inflateSync(packed).equals(data)).toBe(true);
     };
-    fc.assert(fc.property(fc.array(stretch), property), { seed: 1, numRuns: 200 });
+    await fc.assert(fc.property(fc.array(stretch), property), { seed: 1, numRuns: 200 });
   });
 
   test.each(['exr', 'hdr'])('come back from %s at any width', async (format) => {
@@ -189,7 +189,7 @@ describe('stretches of one value', () => {
       return (await roundTrip(image, format)).every((value, i) => value === image.linear[i]);
     };
     const inputs = [300, 20, 300].map((max) => fc.integer({ min: 1, max }));
-    await fc.assert(fc.asyncProperty(...inputs, fc.integer(), property), { seed: 1, numRuns: 100 });
+    await fc.assert(fc.property(...inputs, fc.integer(), property), { seed: 1, numRuns: 100 });
     expect(await property(16384, 17, 1000, 1)).toBe(true);
   });
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { decodeImage, imageText } from '../../core/image/decode.js';
@@ -64,7 +64,7 @@ test('random rows under random filters decode as pngjs decodes them', async () =
     return same((await decodeImage(file, 'a.png')).pixels, PNG.sync.read(file).data);
   };
   const inputs = [side, side, fc.constantFrom(0, 2, 4, 6), fc.integer(), fc.constantFrom(255, 128)];
-  await fc.assert(fc.asyncProperty(...inputs, property), { seed: 1, numRuns: 200 });
+  await fc.assert(fc.property(...inputs, property), { seed: 1, numRuns: 200 });
 });
 
 test.each([0, 2, 4, 6])('filters carry across bands, for colour type %i at 8 and 16 bits', async (colorType) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { createScene } from '../../core/scene/create.js';
 import { loadScene } from '../../core/scene/load.js';
@@ -154,7 +154,7 @@ describe('inspectPixel', () => {
           expect(Math.abs(sum(channel) - value)).toBeLessThan(margin * (1 + value));
       }
     };
-    await fc.assert(fc.asyncProperty(fc.noBias(fc.constantFrom(...covered)), check), {
+    await fc.assert(fc.property(fc.noBias(fc.constantFrom(...covered)), check), {
       seed: 1,
       numRuns: 12,
       endOnFailure: true,

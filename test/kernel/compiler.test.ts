@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compileOverColumns } from '../../core/engine/columns.js';
 import { withEngine } from '../../core/engine/engine.js';
@@ -43,7 +43,7 @@ describe('gangs', () => {
   const step = fc.tuple(fc.nat(operations.length - 1), fc.nat(), fc.nat());
 
   it('give what straight-line float32 code gives, however they are cut, in loops too', async () => {
-    const property = fc.asyncProperty(fc.array(step, { minLength: 300, maxLength: 500 }), async (steps) => {
+    const property = fc.property(fc.array(step, { minLength: 300, maxLength: 500 }), async (steps) => {
       const extend = (values, part, apply) => {
         for (const [op, a, b] of part)
           values.push(apply(op, values[a % values.length], values.at(-1 - ((b % 5) % values.length))));

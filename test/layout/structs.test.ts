@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkLayout, readLayout } from '../../golden/layout/index.js';
 import { flatten } from '../../golden/layout/packing.js';
@@ -48,7 +48,7 @@ test.skipIf(!hasGpu)('random structs lie where Dawn writes them', async () => {
       .map((list) => list.map(([a, t], i) => `${a} m${i}: ${t}`).join());
   const inner = members(typeOver(leaf), fc.constantFrom('', '', '@align(16)'));
   const outer = members(typeOver(fc.oneof(leaf, fc.constant('Inner'))), attribute);
-  const property = fc.asyncProperty(inner, outer, async (first, second) => {
+  const property = fc.property(inner, outer, async (first, second) => {
     const declarations = `struct Inner { ${first} } struct Outer { ${second} } @group(0) @binding(0) var<storage, read_write> all: array<Outer, 2>;`;
     const { Outer } = (await readLayout(declarations)).structs;
     const expected = flatten(Outer).flatMap(function lastScalar({ name, offset, type, elements, members }) {

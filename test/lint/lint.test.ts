@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { paint } from '../../core/builtin/parts.js';
 import { lintScene } from '../../golden/lint/lint.js';
@@ -54,7 +54,7 @@ describe('reflectance', () => {
 describe('normal maps', () => {
   it('tells green up from green down on any waves, mirrored or not', async () => {
     const frequency = fc.integer({ min: 4, max: 14 });
-    const property = fc.asyncProperty(frequency, frequency, fc.constantFrom(1, -1), async (a, b, mirror) => {
+    const property = fc.property(frequency, frequency, fc.constantFrom(1, -1), async (a, b, mirror) => {
       const node = { scale: [mirror, 1, 1] };
       expect(await rules({ textures: { normal: waves(a, b) } }, undefined, node)).toEqual([]);
       expect(await rules({ textures: { normal: waves(a, b, -1) } }, undefined, node)).toEqual(['normal-flipped']);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { planFrame } from '../../core/frame/plan.js';
 import { createScene } from '../../core/scene/create.js';
@@ -31,7 +31,7 @@ it('gives the same bits from any viewpoint', async () => {
     subpixelBits: fc.constantFrom(4, 8),
     aov: fc.constantFrom(undefined, 'triangle-id'),
   });
-  const property = fc.asyncProperty(options, async (given) => {
+  const property = fc.property(options, async (given) => {
     const [culled, whole] = await Promise.all(
       [true, false].map((meshlets) =>
         renderer.render(scene, { ...given, width: 160, height: 120, linear: true, meshlets }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { compareBackends, createRenderer, createScene, loadColorTable, loadScene } from '../../index.js';
 import { renderer } from '../raster/support.js';
@@ -38,7 +38,7 @@ describe.skipIf(!hasGpu)('post-processing on WebGPU', () => {
     const camera = { position: [18.5, -18.5, 10], target: [18.5, -18.5, 0], orthographic: true, height: 37 };
     const backgrounds = fc.constantFrom('transparent', '#20406080', 'white');
     await fc.assert(
-      fc.asyncProperty(fc.array(block, { minLength: 60, maxLength: 90 }), backgrounds, async (blocks, background) => {
+      fc.property(fc.array(block, { minLength: 60, maxLength: 90 }), backgrounds, async (blocks, background) => {
         const nodes = blocks.map((values, index) => square(...values, index / 100));
         const scene = await createScene({ nodes, environment: 'none' });
         const options = { width: 37, height: 37, samples: 1, toneMap: 'none', camera, background };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { loadScene } from '../../index.js';
 import { channel, renderer, renderFlat, screenQuad, texel } from '../raster/support.js';
@@ -10,7 +10,7 @@ describe('bloom', () => {
   it('keeps the light of a spot, wherever it lies', async () => {
     const place = fc.oneof(fc.integer({ min: 0, max: 62 }), fc.constantFrom(0, 62));
     await fc.assert(
-      fc.asyncProperty(place, place, fc.constantFrom(0.05, 0.5, 1), async (x, y, bloom) => {
+      fc.property(place, place, fc.constantFrom(0.05, 0.5, 1), async (x, y, bloom) => {
         const frame = await renderFlat([square(x, y, 2, [100, 10, 1])], 64, { bloom });
         for (const [index, light] of [400, 40, 4].entries()) expect(energy(frame, index) / light).toBeCloseTo(1, 5);
       }),

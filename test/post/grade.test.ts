@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decodeImage, InputError, loadColorTable, loadScene } from '../../index.js';
 import { renderer, renderFlat } from '../raster/support.js';
@@ -16,7 +16,11 @@ const INVERT = 'LUT_1D_SIZE 2\n1 1 1\n0 0 0\n';
 /** Ties between channels, the ends of the range, and random colours. */
 const SIGNALS = [
   ...Array.from({ length: 27 }, (_, index) => [1, 3, 9].map((step) => [0, 0.3, 1][Math.floor(index / step) % 3])),
-  ...fc.sample(fc.array(fc.nat(1000), { minLength: 3, maxLength: 3 }), { seed: 3, numRuns: 37, unbiased: true }),
+  ...(await fc.sample(fc.array(fc.nat(1000), { minLength: 3, maxLength: 3 }), {
+    seed: 3,
+    numRuns: 37,
+    plugins: [fc.unbiased()],
+  })),
 ].map((color, index) => (index < 27 ? color : color.map((value) => value / 1000)));
 
 async function expectGrade(text, map, encoding = 'srgb') {
@@ -97,7 +101,7 @@ describe('a .cube file', () => {
     const text = cubeText(2, Array.from, 'DOMAIN_MAX 1 1 1\n');
     const junk = fc.string({ unit: fc.constantFrom(...'019e-.# \nN_'), maxLength: 4 });
     await fc.assert(
-      fc.asyncProperty(fc.nat(text.length), fc.nat(3), junk, async (at, cut, added) => {
+      fc.property(fc.nat(text.length), fc.nat(3), junk, async (at, cut, added) => {
         const result = await table(text.slice(0, at) + added + text.slice(at + cut)).catch((error) => error);
         expect(result instanceof InputError || result.entries.every(Number.isFinite)).toBe(true);
       }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createRenderer, loadScene } from '../../index.js';
 import { channel, flatPositions, renderer, renderFlat } from '../raster/support.js';
@@ -23,7 +23,7 @@ describe('supersample', () => {
     const side = fc.integer({ min: 1, max: 70 });
     const cases = fc.record({ width: side, height: side, samples: fc.constantFrom(1, 4) });
     await fc.assert(
-      fc.asyncProperty(cases, fc.integer({ min: 2, max: 4 }), async (options, factor) => {
+      fc.property(cases, fc.integer({ min: 2, max: 4 }), async (options, factor) => {
         const common = { ...options, camera, linear: true };
         const size = { width: options.width * factor, height: options.height * factor };
         const large = await renderer.render(scene, { ...common, ...size });

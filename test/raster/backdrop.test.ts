@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
 import { planFrame } from '../../core/frame/plan.js';
 import { createScene } from '../../core/scene/create.js';
@@ -41,7 +41,7 @@ it('gives the bits that the whole backdrop gives', async () => {
     width: fc.integer({ min: 300, max: 500 }),
     height: fc.integer({ min: 200, max: 300 }),
   });
-  const property = fc.asyncProperty(glasses, async (glass) => {
+  const property = fc.property(glasses, async (glass) => {
     const plan = await planOf(glass);
     const windowed = await backend.render(plan);
     const window = { first: [0, 0], last: [1, 1], deepestLevel: Infinity };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createScene } from '../../core/scene/create.js';
 import { channel, flatPositions, renderer, renderFlat, screenQuad, texel } from './support.js';
@@ -41,7 +41,7 @@ describe.each([1, 4])('at %i samples', (samples) => {
       fc.integer({ min: -4e6, max: 4e6 }),
     );
     const corner = fc.tuple(coordinate, coordinate);
-    const property = fc.asyncProperty(fc.tuple(corner, corner, corner), async (corners) => {
+    const property = fc.property(fc.tuple(corner, corner, corner), async (corners) => {
       const positions = flatPositions(corners.map((point) => point.map((value) => value / 256)));
       // Two unseen points keep the scene centred, so that posing does not move the origin.
       const anchor = { mesh: { positions: [-2e4, -2e4, 0, 2e4, 2e4, 0, 2e4, 2e4, 0] }, material: white };
@@ -71,7 +71,7 @@ describe.each([1, 4])('at %i samples', (samples) => {
 
   // A half-transparent mesh shows a gap as less than 0.5 and an overlap as more.
   it('draws each sample of a random mesh exactly once', async () => {
-    const property = fc.asyncProperty(jitter, fc.constantFrom(9, 16, 300, 30000), async (offsets, step) => {
+    const property = fc.property(jitter, fc.constantFrom(9, 16, 300, 30000), async (offsets, step) => {
       const mesh = jitteredGrid(offsets, (x, y) => [64.5 + step * x, -64.5 + step * y, 0]);
       expect(new Set(channel(await renderFlat([mesh], 128, { samples }), 3))).toEqual(new Set([0.5]));
     });
@@ -79,7 +79,7 @@ describe.each([1, 4])('at %i samples', (samples) => {
   });
 
   it('stays watertight where the near plane and the guard band clip the mesh', async () => {
-    const property = fc.asyncProperty(jitter, fc.constantFrom(2, 20, 500), async (offsets, step) => {
+    const property = fc.property(jitter, fc.constantFrom(2, 20, 500), async (offsets, step) => {
       const scene = await createScene({
         nodes: [jitteredGrid(offsets, (x, z) => [step * x, 0, step * z])],
         environment: 'none',

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { mipChain } from '../../core/texture/mips.js';
 import { channel, renderFlat, screenQuad, texel } from './support.js';
@@ -14,7 +14,7 @@ const images = fc
   );
 
 it('makes each mip texel the area average of the level before, in linear light', async () => {
-  const property = fc.asyncProperty(images, fc.constantFrom('srgb', 'linear'), async (image, colorSpace) => {
+  const property = fc.property(images, fc.constantFrom('srgb', 'linear'), async (image, colorSpace) => {
     const levels = await mipChain(image, colorSpace);
     expect(levels.at(-1)).toMatchObject({ width: 1, height: 1 });
     for (const [index, { width, height, pixels }] of levels.slice(1).entries()) {
@@ -67,7 +67,7 @@ it('filters as the specification says, in every sampler mode', async () => {
     minFilter: filter,
     mipFilter: fc.constantFrom('none', 'nearest', 'linear'),
   });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     images,
     samplers,
     fc.constantFrom(0.3719, 2.9173, 7.3371),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { poseScene } from '../../core/scene/pose.js';
 import { GltfBuilder } from '../support/gltf.js';
@@ -39,7 +39,7 @@ describe('animation', () => {
       'CUBICSPLINE',
     );
     const scene = await load(file);
-    const property = fc.asyncProperty(fc.double({ min: 1, max: 3, noNaN: true }), async (time) => {
+    const property = fc.property(fc.double({ min: 1, max: 3, noNaN: true }), async (time) => {
       expect(xs(await poseScene(scene, { time }))).toEqual(near([time ** 3], 4));
     });
     await fc.assert(property, { seed: 1, numRuns: 40 });

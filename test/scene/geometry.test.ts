@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cross, difference, dot } from '../../core/math/vector.js';
 import { poseScene } from '../../core/scene/pose.js';
@@ -128,7 +128,7 @@ describe('accessors', () => {
 describe('transforms', () => {
   it('keeps normals perpendicular and front faces anticlockwise under any invertible matrix', async () => {
     const column = fc.array(fc.integer({ min: -4, max: 4 }), { minLength: 3, maxLength: 3 });
-    const property = fc.asyncProperty(column, column, column, fc.boolean(), async (x, y, z, hasNormals) => {
+    const property = fc.property(column, column, column, fc.boolean(), async (x, y, z, hasNormals) => {
       fc.pre(dot(cross(x, y), z) !== 0);
       const draw = await drawOf(
         (file) => ({ attributes: hasNormals ? { NORMAL: file.accessor('VEC3', [0, 0, 2, 0, 0, 2, 0, 0, 2]) } : {} }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { div } from '../../core/kernel/index.js';
 import { reflectedLight } from '../../raster/shading/brdf.js';
@@ -53,14 +53,14 @@ describe.each(['gltf', 'schlick-ggx'])('the %s model', (model) => {
     expect(shade(GREY, { lights: [light()], shadingModel: model })).toEqual(near([HEAD_ON, HEAD_ON, HEAD_ON]));
   });
 
-  it('is its published formula, and reciprocal', () => {
+  it('is its published formula, and reciprocal', async () => {
     const property = fc.property(materials, aboveHorizon, aboveHorizon, (material, v, l) => {
       const expected = textbookBrdf(model, material, v, l);
       for (const actual of [brdf(material, v, l), brdf(material, l, v)]) {
         for (const channel of [0, 1, 2]) expect(actual[channel] / expected[channel]).toBeCloseTo(1, 7);
       }
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   it.each([0.4, 1])('reflects no more than arrives on a white metal of roughness %f', (roughness) => {

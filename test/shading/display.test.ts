@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compileOverColumns } from '../../core/engine/columns.js';
 import { MAX_RADIANCE, TONE_MAPS } from '../../core/frame/types.js';
@@ -32,8 +32,8 @@ describe('tone maps', () => {
     expect(grey(0.18, 'agx') ** (1 / 2.2)).toBeCloseTo(0.5, 2);
   });
 
-  it('include Khronos PBR Neutral as published', () => {
-    fc.assert(
+  it('include Khronos PBR Neutral as published', async () => {
+    await fc.assert(
       fc.property(radiances, (color) => void expect(toneMap(color, 'neutral')).toEqual(near(publishedNeutral(color)))),
       SEEDED,
     );
@@ -47,8 +47,13 @@ describe('tone maps', () => {
   });
 });
 
-describe('the kernel', () => {
-  const colors = [...fc.sample(radiances, { seed: 1, numRuns: 2000 }), [0, 0, 0], [MAX_RADIANCE, 0, 1], [1, 1, 1]];
+describe('the kernel', async () => {
+  const colors = [
+    ...(await fc.sample(radiances, { seed: 1, numRuns: 2000 })),
+    [0, 0, 0],
+    [MAX_RADIANCE, 0, 1],
+    [1, 1, 1],
+  ];
   const columns = [0, 1, 2].map((channel) => Float32Array.from(colors, (color) => color[channel]));
   const displays = [...TONE_MAPS.map((name) => [name, 'srgb']), ['none', 'gamma22']];
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { thinFilmFresnel } from '../../raster/shading/extensions/iridescence.js';
 import {
@@ -32,11 +32,11 @@ describe('a white surface in a white room is invisible', () => {
     { sheen: { color: [1, 1, 1], roughness: 0.5 } },
     { anisotropy: { strength: 1 } },
     { transmission: { factor: 0.6 }, volume: { thickness: 1 }, dispersion: { factor: 1 } },
-  ])('with %j', (layers) => {
+  ])('with %j', async (layers) => {
     const property = fc.property(between(0, 1), between(0, 1), aboveHorizon, (metallic, roughness, view) => {
       expect(shade({ ...layers, metallic, roughness }, { view, lookups: WHITE_ROOM })).toEqual(near([1, 1, 1]));
     });
-    fc.assert(property, { ...SEEDED, numRuns: 30 });
+    await fc.assert(property, { ...SEEDED, numRuns: 30 });
   });
 });
 

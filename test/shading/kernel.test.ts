@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withEngine } from '../../core/engine/engine.js';
 import { add, defineKernel, gang, int, loadFloats, mul, storeRecords } from '../../core/kernel/index.js';
@@ -40,7 +40,7 @@ function shadeInFloat32(points, description, setting, { cull = false, port } = {
   });
 }
 
-const normals = fc.sample(aboveHorizon, { seed: 3, numRuns: 4 * GANG });
+const normals = await fc.sample(aboveHorizon, { seed: 3, numRuns: 4 * GANG });
 const POINTS = normals.map((normal, index) => [(index % 16) / 16, (index >> 4) / 16, 0, ...normal].map(Math.fround));
 const LIGHTS = [
   light(),
@@ -102,7 +102,7 @@ describe('the kernel', () => {
       position: fc.tuple(between(-0.5, 1.5), between(-0.5, 1.5), between(0, 0.3)),
       range: between(0.05, 0.5),
     });
-    const lights = [...fc.sample(small, { seed: 5, numRuns: 201 }), { type: 'point' }].map(light);
+    const lights = [...(await fc.sample(small, { seed: 5, numRuns: 201 })), { type: 'point' }].map(light);
     const all = await shadeInFloat32(POINTS, PLAIN, { lights, aov: 'direct' });
     expect(await shadeInFloat32(POINTS, PLAIN, { lights, aov: 'direct' }, { cull: true })).toEqual(all);
     expect(all).not.toEqual(await shadeInFloat32(POINTS, PLAIN, { lights: lights.slice(-1), aov: 'direct' }));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import * as optics from '../../core/optics/microfacet.js';
 import { between, dot, integrate, polar, SEEDED } from './support.js';
@@ -11,14 +11,14 @@ describe('distributions', () => {
     expect(integrate(([, , z]) => optics.charlieDistribution(1 - z * z, alpha) * z, 4000, 1)).toBeCloseTo(1, 4);
   });
 
-  it('are sampled by inverting their cumulative distribution', () => {
+  it('are sampled by inverting their cumulative distribution', async () => {
     const property = fc.property(between(0, 1), between(0, 0.999), between(0.01, 1), (turn, height, alpha) => {
       const [x, y, z] = optics.sampleGgx(turn, height, alpha);
       const tangentSquared = (x * x + y * y) / (z * z);
       expect(Math.hypot(x, y, z)).toBeCloseTo(1, 12);
       expect(tangentSquared / (alpha * alpha + tangentSquared)).toBeCloseTo(height, 10);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 
@@ -29,13 +29,13 @@ describe('masking', () => {
     expect(masking * integrate((h) => ggx(h[2], alpha) * Math.max(dot(view, h), 0))).toBeCloseTo(cosine, 3);
   });
 
-  it('is 1 / (1 + Lambda(L) + Lambda(V))', () => {
+  it('is 1 / (1 + Lambda(L) + Lambda(V))', async () => {
     const property = fc.property(between(0.01, 1), between(0.01, 1), between(0.002, 1), (nDotL, nDotV, alpha) => {
       const lambda = (cosine) => (Math.sqrt(1 + alpha * alpha * (1 / (cosine * cosine) - 1)) - 1) / 2;
       const masking = 4 * nDotL * nDotV * optics.smithVisibility(nDotL, nDotV, alpha);
       expect(masking).toBeCloseTo(1 / (1 + lambda(nDotL) + lambda(nDotV)), 10);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   it('has the textbook value in Schlick-GGX', () => {

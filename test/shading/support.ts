@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { createMaterial } from '../../core/scene/create-material.js';
 import { explainFragment } from '../../raster/shading/reference.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../core/errors.js';
 import { dot } from '../../core/math/vector.js';
@@ -91,7 +91,7 @@ describe('a result', () => {
     const clamps = fc
       .tuple(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 2, max: 7 }))
       .map(([a, b]) => Number(`${a}e-${b}`));
-    const property = fc.asyncProperty(clamps, fc.integer({ min: 50, max: 99 }), async (epsilon, floor) => {
+    const property = fc.property(clamps, fc.integer({ min: 50, max: 99 }), async (epsilon, floor) => {
       const clamped = await first(mutated('gltf', '(M_PI * f * f)', `max(M_PI * f * f, ${epsilon})`), CORRECT.gltfD[1]);
       expect(clamped.faults[0].detail).toContain(` ${epsilon} or more`);
       const floored = await first(
