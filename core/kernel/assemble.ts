@@ -1,5 +1,4 @@
 /** Writes a schedule as the body of a WebAssembly function. */
-import { memo } from '../memo.js';
 import { isGangedLane, type Local, Node } from './graph.js';
 import { GLOBALS } from './memory.js';
 import { access, CONTROL, type Code, I32, unsigned, V128 } from './opcodes.js';
@@ -80,7 +79,7 @@ class Assembler {
   }
 
   private global(constant: Node): Code {
-    return memo(this.constants, constant, () => unsigned(IMPORTED_GLOBALS + this.constants.size));
+    return this.constants.getOrInsertComputed(constant, () => unsigned(IMPORTED_GLOBALS + this.constants.size));
   }
 
   private loopOverGang(segment: Segment): void {
