@@ -29,6 +29,8 @@ function readMessages(): void {
 async function answer(module: string, input: unknown): Promise<void> {
   const reply = await performTask(module, input);
   parentPort?.postMessage(reply, 'output' in reply ? movableBuffers(reply.output) : []);
+  // A worker makes too little garbage to collect any, so what was moved to it would stay.
+  for (const buffer of movableBuffers(input)) buffer.transfer(0);
 }
 
 function joinDispatch(): void {

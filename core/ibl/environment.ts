@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { discard } from '../discard.js';
 import type { EngineOptions } from '../engine/engine.js';
 import { kind, real } from '../frame/option-kinds.js';
 import { readInput } from '../io/files.js';
@@ -64,16 +65,20 @@ function uniform(color: Vector3): Environment {
   return { baked, warnings: [], sky: async () => baked.specular[0] };
 }
 
-/** No pictures at all stand for the studio. */
-async function radianceOf(
+/** Decodes the pictures for as long as `use` runs. No pictures at all stand for the studio. */
+async function withRadiance<T>(
   pictures: readonly Picture[],
   options: EngineOptions,
-): Promise<Radiance | { color: Vector3 }> {
-  if (pictures.length === 0) return STUDIO;
+  use: (radiance: Radiance | { color: Vector3 }) => Promise<T>,
+): Promise<T> {
+  if (pictures.length === 0) return use(STUDIO);
   const images = await decodePictures(pictures, options);
   const radiance = images.length === 1 ? panoramaRadiance(images[0]) : cubeRadiance(images);
   const color = onlyColorOf(images);
-  return color ? { color } : radiance;
+  const result = await use(color ? { color } : radiance);
+  // Pixels that were given in memory are the caller's.
+  if (pictures.every((picture) => 'bytes' in picture)) for (const { linear } of images) discard(linear);
+  return result;
 }
 
 /** It decodes the pictures again, which is better than holding their floats for a sky that few renders need. */
@@ -82,11 +87,12 @@ function withSky(
   pictures: readonly Picture[],
   threads?: number,
 ): Omit<Environment, 'warnings'> {
-  const sky = lazily(async () => {
-    const radiance = await radianceOf(pictures, { threads });
-    if ('color' in radiance || radiance.skySize === radiance.mirrorSize) return baked.specular[0];
-    return (await drawCube(radiance, radiance.skySize, { threads })).cube;
-  });
+  const sky = lazily(() =>
+    withRadiance(pictures, { threads }, async (radiance) => {
+      if ('color' in radiance || radiance.skySize === radiance.mirrorSize) return baked.specular[0];
+      return (await drawCube(radiance, radiance.skySize, { threads })).cube;
+    }),
+  );
   return { baked, sky };
 }
 
@@ -105,10 +111,10 @@ async function fromPictures(
   { baker, cache, threads, signal }: Loading,
 ): Promise<Environment> {
   const warnings = pictures.length > 0 ? checkPictures(pictures) : [];
-  const bake = async (): Promise<BakedEnvironment> => {
-    const radiance = await radianceOf(pictures, { threads, signal });
-    return 'color' in radiance ? bakeUniform(radiance.color) : baker(radiance, { threads, signal });
-  };
+  const bake = (): Promise<BakedEnvironment> =>
+    withRadiance(pictures, { threads, signal }, async (radiance) =>
+      'color' in radiance ? bakeUniform(radiance.color) : baker(radiance, { threads, signal }),
+    );
   // Only the CPU's bake has the same bits every time.
   const key = baker === bakeOnCpu ? contentKey(pictures) : undefined;
   if (!key) return { ...withSky(await bake(), pictures, threads), warnings };

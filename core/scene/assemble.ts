@@ -1,3 +1,4 @@
+import { discard } from '../discard.js';
 import { startWorkers } from '../engine/engine.js';
 import type { RenderOptions } from '../frame/options.js';
 import type { EnvironmentSource } from '../ibl/environment.js';
@@ -36,6 +37,8 @@ export interface OpenScene {
   /** Reads the files that `environment` names, when that comes from an untrusted file. */
   readEnvironment?(path: string): Promise<Uint8Array>;
   readonly defaults?: RenderOptions;
+  /** A file that was read for this load alone. The scene refers to none of it. */
+  readonly ownBytes?: Uint8Array;
   read(): Promise<SceneGraph>;
 }
 
@@ -88,6 +91,7 @@ export async function assembleScene(
     failure.abort(error);
     throw error;
   });
+  if (open.ownBytes) discard(open.ownBytes);
   options.signal?.throwIfAborted();
   if (!graph.nodes.some(({ primitives }) => primitives?.length)) warn(`${name}: the scene has nothing to draw`);
   return {

@@ -38,10 +38,15 @@ async function open(input: string | Uint8Array, scene: LoadOptions['scene'], con
     const [{ openDescription }, { describe }] = await Promise.all([import('./build.js'), BUILTIN_SCENES[input]()]);
     return openDescription(describe(), context);
   }
-  const container = readContainer(await readModel(input, context), name);
+  const bytes = await readModel(input, context);
+  const container = readContainer(bytes, name);
   const keys = Object.keys(container.json ?? {});
-  if (keys.includes('asset'))
-    return { read: async () => (await import('../gltf/read.js')).readGltf(container, context, scene) };
+  if (keys.includes('asset')) {
+    return {
+      read: async () => (await import('../gltf/read.js')).readGltf(container, context, scene),
+      ownBytes: typeof input === 'string' ? bytes : undefined,
+    };
+  }
   if (!keys.includes('version'))
     throw new InputError(`${name}: it has neither the "asset" of glTF nor the "version" of a scene file`);
   refuseSceneChoice();

@@ -1,3 +1,4 @@
+import { discard } from '../../discard.js';
 import { unpackExactly } from '../bytes.js';
 import type { ByteImage } from '../types.js';
 import { readChunks } from './chunks.js';
@@ -39,7 +40,10 @@ interface Png {
 export function decodePng(bytes: Uint8Array): ByteImage {
   const png = parse(bytes);
   const common = png.depth === 8 && !png.interlaced && !png.palette && !png.transparency;
-  return { width: png.width, height: png.height, pixels: common ? decodeInPlace(png) : decodeAnyFormat(png) };
+  const pixels = common ? decodeInPlace(png) : decodeAnyFormat(png);
+  // A single chunk is a part of the file, and is left alone.
+  discard(png.packed);
+  return { width: png.width, height: png.height, pixels };
 }
 
 function parse(bytes: Uint8Array): Png {
