@@ -70,12 +70,9 @@ class Assembler {
   }
 
   private local(owner: Node | Local): Code {
-    let index = this.locals.get(owner);
-    if (index === undefined) {
-      index = unsigned(PARAMETER_COUNT + this.localTypes.push(owner.vector ? TYPE.v128 : TYPE.i32) - 1);
-      this.locals.set(owner, index);
-    }
-    return index;
+    return this.locals.getOrInsertComputed(owner, () =>
+      unsigned(PARAMETER_COUNT + this.localTypes.push(owner.vector ? TYPE.v128 : TYPE.i32) - 1),
+    );
   }
 
   private global(constant: Node): Code {

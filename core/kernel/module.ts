@@ -3,7 +3,7 @@ import { channel } from 'node:diagnostics_channel';
 import { assemble } from './assemble.js';
 import { createNode, trace } from './graph.js';
 import { GLOBALS } from './memory.js';
-import { CONTROL, HAS_RELAXED_SIMD, unsigned } from './opcodes.js';
+import { CONTROL, HAS_RELAXED_SIMD, MODULE_HEADER, unsigned } from './opcodes.js';
 import { allFeatures, type Kernel, readParameters } from './parameters.js';
 import { PRECOMPILED } from './precompiled.js';
 import { schedule } from './schedule.js';
@@ -27,7 +27,7 @@ export function moduleBytes(name: string, body: (parameters: Int, job: Int) => v
     imported('kernels', [0x01, 0x70, 0x00, 0]),
     ...Object.keys(GLOBALS).map((global) => imported(global, [0x03, 0x7f, 0x00])),
   ];
-  const bytes = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
+  const bytes = MODULE_HEADER.concat(
     section(1, list([[0x60, 2, 0x7f, 0x7f, 0]])),
     section(2, list(imports)),
     section(3, list([[0]])),

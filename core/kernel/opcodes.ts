@@ -16,11 +16,13 @@ export function signed(value: number): number[] {
 
 const simd = (opcode: number): Code => [0xfd, ...unsigned(opcode)];
 
+export const MODULE_HEADER: Code = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
 const RELAXED_SWIZZLE = simd(0x100);
 
 /** One function that takes a vector and swizzles it by itself. */
 const RELAXED_PROBE = [
-  [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+  MODULE_HEADER,
   [1, 6, 1, 0x60, 1, 0x7b, 1, 0x7b],
   [3, 2, 1, 0],
   [10, 11, 1, 9, 0, 0x20, 0, 0x20, 0, ...RELAXED_SWIZZLE, 0x0b],

@@ -96,10 +96,7 @@ async function crossingTriangles(
   await session.run(findCrossing, { jobs, found: int(found), jobBytes: int(jobBytes) }, jobCount);
   for (let job = 0; job < jobCount; job++) {
     const list = session.ints(found + job * jobBytes, jobBytes / 4);
-    for (let at = 1; at < 2 * list[0]; at += 2) {
-      if (!crossing.has(list[at])) crossing.set(list[at], []);
-      crossing.get(list[at])?.push(list[at + 1]);
-    }
+    for (let at = 1; at < 2 * list[0]; at += 2) crossing.getOrInsert(list[at], []).push(list[at + 1]);
   }
   return crossing;
 }

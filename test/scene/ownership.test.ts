@@ -7,7 +7,7 @@ import { sheet } from '../support/gltf.js';
 
 const folder = sharedScratch();
 
-it("frees what a load read and decoded, and never the caller's arrays", async () => {
+it("draws the same from files as from memory, and leaves the caller's arrays whole", async () => {
   const glb = new Uint8Array(sheet(100).glb());
   const linear = Float32Array.from({ length: 4 * 512 * 256 }, (_, index) => 1 + (index % 7));
   const panorama = { width: 512, height: 256, linear };
